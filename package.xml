@@ -1,0 +1,21 @@
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
+  <id>plugin</id>
+  <formats>
+    <format>zip</format>
+  </formats>
+  <baseDirectory>matrixonewriter</baseDirectory>
+  <files>
+    <file><source>${project.build.directory}/${project.build.finalName}.jar</source></file>
+    <file><source>plugin.json</source></file>
+    <file><source>plugin_job_template.json</source></file>
+    <file><source>LICENSE</source></file>
+    <file><source>NOTICE</source></file>
+  </files>
+  <dependencySets>
+    <dependencySet>
+      <outputDirectory>libs</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <scope>runtime</scope>
+    </dependencySet>
+  </dependencySets>
+</assembly>

@@ -1,0 +1,3 @@
+package com.alibaba.datax.common.plugin;
+
+public abstract class AbstractJobPlugin extends AbstractPlugin {}

@@ -1,0 +1,25 @@
+package com.alibaba.datax.common.plugin;
+
+import com.alibaba.datax.common.util.Configuration;
+
+public abstract class AbstractPlugin {
+  private Configuration parameters;
+
+  public Configuration getPluginJobConf() {
+    return parameters;
+  }
+
+  public void setPluginJobConf(Configuration parameters) {
+    this.parameters = parameters;
+  }
+
+  public abstract void init();
+
+  public void preCheck() {}
+
+  public void prepare() {}
+
+  public void post() {}
+
+  public abstract void destroy();
+}

@@ -1,0 +1,38 @@
+package matrixonewriter.config;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Takes passwords out of text that others wrote, such as a driver's or a server's message. */
+public final class Secrets {
+  private final List<String> values;
+
+  Secrets(List<String> values) {
+    this.values = new ArrayList<>(values);
+    this.values.removeIf(String::isEmpty);
+    this.values.sort(Comparator.comparingInt(String::length).reversed());
+  }
+
+  public String hide(String text) {
+    String hidden = text;
+    for (String value : values) {
+      // Whole words only: masking "111" inside row number 41112 would give the password away.
+      hidden =
+          hidden.replaceAll("(?<![A-Za-z0-9])" + Pattern.quote(value) + "(?![A-Za-z0-9])", "***");
+    }
+    return hidden;
+  }
+
+  public String describe(Throwable failure) {
+    return hide(WriterException.describe(failure));
+  }
+
+  /** A copy that is safe to throw at DataX, which prints every cause. */
+  public WriterException clean(Throwable failure) {
+    WriterException copy = new WriterException(describe(failure));
+    copy.setStackTrace(failure.getStackTrace());
+    return copy;
+  }
+}

@@ -1,0 +1,5 @@
+/** The job's parameters, parsed once into an immutable value. */
+@NullMarked
+package matrixonewriter.config;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,119 @@
+package matrixonewriter.datax;
+
+import static java.util.Objects.requireNonNull;
+
+import com.alibaba.datax.common.plugin.RecordReceiver;
+import com.alibaba.datax.common.spi.Writer;
+import com.alibaba.datax.common.util.Configuration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import matrixonewriter.config.WriterConfig;
+import matrixonewriter.config.WriterException;
+import matrixonewriter.job.LoadJob;
+import org.jspecify.annotations.Nullable;
+
+/** The plugin as DataX sees it. */
+public final class MatrixOneWriter extends Writer {
+  /**
+   * How a task finds its job. DataX logs a task's configuration, so that holds only the job's id.
+   */
+  private static final Map<String, LoadJob> RUNNING = new ConcurrentHashMap<>();
+
+  /** The job's half. */
+  public static final class Job extends Writer.Job {
+    private @Nullable LoadJob job;
+    private final Thread onSignal = new Thread(this::close, "matrixonewriter-signal");
+
+    /** Creates nothing: DataX skips {@link #destroy} if this throws. */
+    @Override
+    public void init() {
+      job =
+          new LoadJob(
+              new WriterConfig(getPluginJobConf().getInternal(), System.getenv()),
+              CommonColumn.dateFormats());
+    }
+
+    /** A dry run calls this and nothing else. */
+    @Override
+    public void preCheck() {
+      init();
+      job().dryRun();
+    }
+
+    @Override
+    public void prepare() {
+      RUNNING.put(job().id, job());
+      Runtime.getRuntime().addShutdownHook(onSignal);
+      job().prepare();
+    }
+
+    @Override
+    public List<Configuration> split(int tasks) {
+      job().split(tasks);
+      List<Configuration> slices = new ArrayList<>();
+      for (int task = 0; task < tasks; task++) {
+        Map<String, Object> slice = new HashMap<>();
+        slice.put("jobId", job().id);
+        slice.put("task", task);
+        slices.add(Configuration.from(slice));
+      }
+      return slices;
+    }
+
+    @Override
+    public void post() {
+      job().finish();
+    }
+
+    @Override
+    public void destroy() {
+      close();
+      try {
+        Runtime.getRuntime().removeShutdownHook(onSignal);
+      } catch (IllegalStateException e) {
+        // The JVM is ending already, and the hook finds the job closed.
+      }
+    }
+
+    private void close() {
+      if (job != null && RUNNING.containsKey(job.id)) {
+        job.close();
+        RUNNING.remove(job.id);
+      }
+    }
+
+    private LoadJob job() {
+      return requireNonNull(job, "init has not run");
+    }
+  }
+
+  /**
+   * A task's half. It keeps DataX's default of no fail-over: a rerun would start at its first row.
+   */
+  public static final class Task extends Writer.Task {
+    @Override
+    public void init() {}
+
+    @Override
+    public void startWrite(RecordReceiver receiver) {
+      Map<?, ?> slice = (Map<?, ?>) getPluginJobConf().getInternal();
+      LoadJob job = RUNNING.get(String.valueOf(slice.get("jobId")));
+      if (job == null) {
+        throw new WriterException("the task's job has ended, or runs in another process");
+      }
+      job.runTask(
+          Integer.parseInt(String.valueOf(slice.get("task"))),
+          new RecordSource(receiver),
+          rejection ->
+              getTaskPluginCollector()
+                  .collectDirtyRecord(
+                      new RejectedRecord(rejection.values), null, rejection.reason));
+    }
+
+    @Override
+    public void destroy() {}
+  }
+}

@@ -1,0 +1,47 @@
+package matrixonewriter.datax;
+
+import com.alibaba.datax.common.element.Column;
+import com.alibaba.datax.common.element.DateColumn;
+import com.alibaba.datax.common.element.Record;
+import com.alibaba.datax.common.plugin.RecordReceiver;
+import matrixonewriter.value.Moment;
+import matrixonewriter.write.Source;
+import org.jspecify.annotations.Nullable;
+
+/** DataX's records as plain values. */
+final class RecordSource implements Source {
+  private final RecordReceiver receiver;
+  private @Nullable Object[] values = new Object[0];
+
+  RecordSource(RecordReceiver receiver) {
+    this.receiver = receiver;
+  }
+
+  @Override
+  public @Nullable Object @Nullable [] next() {
+    Record record = receiver.getFromReader();
+    if (record == null) {
+      return null;
+    }
+    if (values.length != record.getColumnNumber()) {
+      values = new Object[record.getColumnNumber()];
+    }
+    for (int index = 0; index < values.length; index++) {
+      values[index] = value(record.getColumn(index));
+    }
+    return values;
+  }
+
+  private static @Nullable Object value(@Nullable Column column) {
+    Object raw = column == null ? null : column.getRawData();
+    if (raw == null || !(column instanceof DateColumn)) {
+      return raw;
+    }
+    DateColumn.DateType subtype = ((DateColumn) column).getSubType();
+    return new Moment(
+        (Long) raw,
+        subtype == DateColumn.DateType.DATE
+            ? Moment.Part.DATE
+            : subtype == DateColumn.DateType.TIME ? Moment.Part.TIME : Moment.Part.DATETIME);
+  }
+}

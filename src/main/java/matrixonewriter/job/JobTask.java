@@ -1,0 +1,108 @@
+package matrixonewriter.job;
+
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import matrixonewriter.config.WriterException;
+import matrixonewriter.server.Retry;
+import matrixonewriter.server.StopSignal;
+import matrixonewriter.write.Outlet;
+import matrixonewriter.write.Rejection;
+import matrixonewriter.write.Source;
+import matrixonewriter.write.Tally;
+import matrixonewriter.write.TaskContext;
+import matrixonewriter.write.TaskWriter;
+import org.jspecify.annotations.Nullable;
+
+/** One task of a job: its status row, its writer and the thread that runs it. */
+final class JobTask {
+  final Target target;
+  final @Nullable StatusTable status;
+  private final int number;
+  private final Outlet outlet;
+  private volatile Supplier<Tally> totals = () -> Tally.ZERO;
+  private @Nullable Thread runner;
+  private boolean started;
+  private volatile boolean succeeded;
+
+  JobTask(int number, Target target, Outlet outlet, @Nullable StatusTable status) {
+    this.number = number;
+    this.target = target;
+    this.outlet = outlet;
+    this.status = status;
+  }
+
+  void run(
+      Source source,
+      Consumer<Rejection> rejections,
+      Retry retry,
+      StopSignal stop,
+      boolean onlyTask) {
+    String name = "Task " + number + " for " + target.table.name;
+    begin(name);
+    try {
+      stop.check();
+      if (status != null) {
+        status.taskStarted(retry, number);
+      }
+      TaskWriter writer =
+          new TaskWriter(
+              new TaskContext(
+                  name,
+                  outlet,
+                  retry,
+                  stop,
+                  status == null ? null : status.ledger(number),
+                  rejections),
+              onlyTask);
+      totals = writer::totals;
+      try {
+        writer.run(source);
+      } finally {
+        // Only the counts are kept, so that the writer's buffers can go.
+        Tally last = writer.totals();
+        totals = () -> last;
+      }
+      if (status != null) {
+        status.taskSucceeded(retry, number);
+      }
+      succeeded = true;
+    } finally {
+      end();
+    }
+  }
+
+  private synchronized void begin(String name) {
+    if (started) {
+      throw new WriterException(name + " was started twice, which would store its rows twice");
+    }
+    started = true;
+    runner = Thread.currentThread();
+  }
+
+  private synchronized void end() {
+    runner = null;
+    notifyAll();
+  }
+
+  Tally totals() {
+    return totals.get();
+  }
+
+  boolean succeeded() {
+    return succeeded;
+  }
+
+  /** DataX leaves a writer whose reader failed waiting for ever. */
+  synchronized void interrupt() {
+    if (runner != null) {
+      runner.interrupt();
+    }
+  }
+
+  synchronized void awaitEnd(long deadlineNanos) throws InterruptedException {
+    while (runner != null && deadlineNanos - System.nanoTime() > 0) {
+      TimeUnit.NANOSECONDS.timedWait(this, deadlineNanos - System.nanoTime());
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package matrixonewriter.job;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import matrixonewriter.config.TableName;
+import matrixonewriter.config.WriterException;
+import matrixonewriter.value.Moment;
+import matrixonewriter.write.Rejection;
+
+/** A job's rejected rows as JSON lines. docs/operations.md fixes the format. */
+final class RejectFile {
+  final Path path;
+  private final String jobId;
+  private final JsonGenerator json;
+  private long count;
+
+  /** Creates the file at once, which proves that the folder can be written to. */
+  RejectFile(String folder, String jobId) {
+    this.jobId = jobId;
+    try {
+      path = Files.createDirectories(Paths.get(folder)).resolve(jobId + ".jsonl").toAbsolutePath();
+      if (path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+        Files.createFile(
+            path,
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+      } else {
+        Files.createFile(path);
+      }
+      // Unlike a channel, this stream stays open when a stopped task is interrupted.
+      json =
+          new JsonFactory()
+              .setRootValueSeparator(null)
+              .createGenerator(new FileOutputStream(path.toFile()));
+    } catch (IOException | InvalidPathException e) {
+      throw new WriterException("rejectDir '" + folder + "' cannot be written to", e);
+    }
+  }
+
+  synchronized void add(TableName table, List<String> columns, Rejection rejection) {
+    try {
+      json.writeStartObject();
+      json.writeStringField("job_id", jobId);
+      json.writeStringField("table", table.toString());
+      json.writeStringField("reason", rejection.reason);
+      json.writeObjectFieldStart("row");
+      for (int index = 0; index < columns.size(); index++) {
+        Object value = rejection.values[index];
+        json.writeObjectField(
+            columns.get(index), value instanceof Moment ? value.toString() : value);
+      }
+      json.writeEndObject();
+      json.writeEndObject();
+      json.writeRaw('\n');
+      // Line by line, so that even a killed job leaves whole lines for all that it reported.
+      json.flush();
+      count++;
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  /** A job that rejected nothing leaves no file. */
+  synchronized void close() {
+    try {
+
+      json.close();
+      if (count == 0) {
+        Files.deleteIfExists(path);
+      }
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  private WriterException failure(IOException cause) {
+    return new WriterException("writing the reject file " + path + " failed", cause);
+  }
+}

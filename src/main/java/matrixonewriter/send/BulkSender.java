@@ -1,0 +1,110 @@
+package matrixonewriter.send;
+
+import static java.util.Collections.emptyList;
+
+import java.sql.SQLException;
+import java.util.StringJoiner;
+import java.util.concurrent.ThreadLocalRandom;
+import matrixonewriter.config.TableName;
+import matrixonewriter.server.Link;
+import matrixonewriter.server.ServerInfo;
+import matrixonewriter.server.Sql;
+import matrixonewriter.value.Binding;
+import matrixonewriter.value.FieldBuffer;
+
+/**
+ * Sends rows by LOAD DATA LOCAL from memory: new ones into the table, and the others by way of a
+ * scratch table.
+ */
+public final class BulkSender implements Sender {
+  /** For fewer rows, making a scratch table costs more than it saves. */
+  private static final int MIN_SCRATCH_ROWS = 32;
+
+  private final Layout layout;
+  private final boolean matrixOne;
+  private final StatementSender statements;
+  private final boolean mayUseScratch;
+  private final WriteSql sql;
+
+  public BulkSender(
+      Layout layout, ServerInfo server, StatementSender statements, boolean mayUseScratch) {
+    this.layout = layout;
+    this.statements = statements;
+    this.mayUseScratch = mayUseScratch;
+    matrixOne = server.matrixOne;
+    sql = new WriteSql(layout, layout.table);
+  }
+
+  @Override
+  public void send(Link link, Rows rows, Action action) throws SQLException {
+    if (rows.isLoadable() && action.kind == Action.Kind.INSERT) {
+      load(link, layout.table, rows, action.rows);
+    } else if (rows.isLoadable() && mayUseScratch && action.rows.length >= MIN_SCRATCH_ROWS) {
+      sendThroughScratch(link, rows, action);
+    } else {
+      statements.send(link, rows, action);
+    }
+  }
+
+  /**
+   * MatrixOne cannot load a temporary table, but its DDL is transactional. So on either server
+   * nobody else sees the scratch table, and no crash leaves it behind.
+   */
+  public void sendThroughScratch(Link link, Rows rows, Action action) throws SQLException {
+    TableName scratch =
+        layout.table.sibling(
+            "datax_scratch_" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
+    String table = matrixOne ? " TABLE " : " TEMPORARY TABLE ";
+    link.execute("CREATE" + table + sql.emptyCopy(scratch, emptyList()));
+    load(link, scratch, rows, action.rows);
+    if (action.kind == Action.Kind.UPDATE) {
+      StatementSender.requireCount(
+          link.execute(sql.updateFrom(scratch, action.key(), action.assigned)), action.rows.length);
+    } else if (action.kind == Action.Kind.DELETE) {
+      link.execute(sql.deleteMatchedFromTarget(scratch, action.key()));
+    } else {
+      link.execute(sql.write(action.kind, sql.selectFrom(scratch), action.assigned));
+    }
+    link.execute("DROP" + table + Sql.name(scratch));
+  }
+
+  private void load(Link link, TableName table, Rows rows, int[] chosen) throws SQLException {
+    StringJoiner columns = new StringJoiner(", ", " (", ")");
+    StringJoiner conversions = new StringJoiner(", ", " SET ", "").setEmptyValue("");
+    for (Field field : layout.fields) {
+      // The data counts as binary, which MySQL would store unconverted in another character set.
+      if (!matrixOne && field.codec.binding == Binding.TEXT && !field.column.utf8) {
+        columns.add("@field" + layout.fields.indexOf(field));
+        conversions.add(
+            Sql.name(field.column.name)
+                + " = CONVERT(@field"
+                + layout.fields.indexOf(field)
+                + " USING utf8mb4)");
+      } else {
+        columns.add(Sql.name(field.column.name));
+      }
+    }
+    String text =
+        "LOAD DATA LOCAL INFILE 'rows' INTO TABLE "
+            + Sql.name(table)
+            + " "
+            + FieldBuffer.FORMAT
+            + columns
+            + conversions;
+    StatementSender.requireCount(link.load(text, rows.stream(chosen)), chosen.length);
+  }
+
+  @Override
+  public void touch(Link link) throws SQLException {
+    load(link, layout.table, new Rows(layout.fields.size()), new int[0]);
+  }
+
+  /** On MatrixOne, even an empty load locks a keyed table. */
+  @Override
+  public boolean lockTable(Link link) throws SQLException {
+    if (matrixOne) {
+      touch(link);
+    }
+    return matrixOne;
+  }
+}

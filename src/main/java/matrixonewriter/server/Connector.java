@@ -1,0 +1,148 @@
+package matrixonewriter.server;
+
+import static java.util.Objects.requireNonNull;
+
+import com.mysql.cj.jdbc.NonRegisteringDriver;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.concurrent.TimeUnit;
+import matrixonewriter.config.JdbcUrl;
+import matrixonewriter.config.WriterConfig;
+import matrixonewriter.config.WriterException;
+import org.jspecify.annotations.Nullable;
+
+/** Opens connections and sets up their sessions. */
+final class Connector {
+  private static final long BATCH_LIMIT_MILLIS = TimeUnit.MINUTES.toMillis(2);
+  private static final long SCRIPT_LIMIT_MILLIS = TimeUnit.HOURS.toMillis(6);
+  private static final String HANDSHAKE_MILLIS = "15000";
+
+  private final WriterConfig config;
+  private final Properties properties;
+  private final long givenLimitMillis;
+  private volatile @Nullable ServerInfo info;
+
+  Connector(WriterConfig config, JdbcUrl url) {
+    this.config = config;
+    properties = properties(config, url);
+    String given = url.options().getOrDefault("socketTimeout", "0");
+    if (!given.matches("\\d{1,9}")) {
+      throw new WriterException(
+          "socketTimeout in jdbcUrl is '" + given + "'; it must be milliseconds");
+    }
+    givenLimitMillis = Long.parseLong(given);
+    properties.setProperty("socketTimeout", givenLimitMillis == 0 ? HANDSHAKE_MILLIS : given);
+  }
+
+  static Properties properties(WriterConfig config, JdbcUrl url) {
+    Properties properties = new Properties();
+    properties.setProperty("yearIsDateType", "false");
+    properties.setProperty("zeroDateTimeBehavior", "CONVERT_TO_NULL");
+    properties.setProperty("rewriteBatchedStatements", "true");
+    properties.setProperty("tinyInt1isBit", "false");
+    properties.setProperty("connectTimeout", "5000");
+    if (!url.options().containsKey("connectionTimeZone")) {
+      properties.setProperty("serverTimezone", "Asia/Shanghai");
+    }
+    properties.putAll(url.options());
+    properties.setProperty("user", config.username);
+    if (config.password != null) {
+      properties.setProperty("password", config.password);
+    }
+    // A connection made behind the writer's back would lack its key check and session.
+    force(properties, "false", "autoReconnect", "autoReconnectForPools");
+    force(properties, "0", "secondsBeforeRetrySource", "queriesBeforeRetrySource");
+    // These would change values, counts or errors on the way.
+    force(
+        properties,
+        "false",
+        "forceConnectionTimeZoneToSession",
+        "useServerPrepStmts",
+        "useCursorFetch",
+        "useAffectedRows",
+        "continueBatchOnError");
+    force(properties, "UTF-8", "characterEncoding");
+    force(properties, "-1", "maxRows");
+    properties.remove("connectionCollation");
+    properties.remove("characterSetResults");
+    // A path announces local loads in the handshake, and this one can hold no file.
+    force(properties, "\0", "allowLoadLocalInfileInPath");
+    force(properties, "false", "allowLoadLocalInfile", "allowUrlInLocalInfile");
+    return properties;
+  }
+
+  private static void force(Properties properties, String value, String... names) {
+    for (String name : names) {
+      properties.setProperty(name, value);
+    }
+  }
+
+  /** A connection for the writer's own statements, in transactions. */
+  Link openForBatches(String url) throws SQLException {
+    return open(url, BATCH_LIMIT_MILLIS, this::setUpForBatches);
+  }
+
+  /**
+   * A connection for the user's statements, which may run long, with the SQL mode that they expect.
+   */
+  Link openForScripts(String url) throws SQLException {
+    return open(url, SCRIPT_LIMIT_MILLIS, this::applySession);
+  }
+
+  String username() {
+    return config.username;
+  }
+
+  ServerInfo info() {
+    return requireNonNull(info, "not connected yet");
+  }
+
+  private Link open(String url, long limitMillis, Link.Work<ServerInfo> setUp) throws SQLException {
+    Connection connection = new NonRegisteringDriver().connect(url, properties);
+    Link link = new Link(connection, givenLimitMillis == 0 ? limitMillis : givenLimitMillis);
+    try {
+      info = setUp.on(link);
+      return link;
+    } catch (SQLException | RuntimeException e) {
+      link.close();
+      throw e;
+    }
+  }
+
+  private ServerInfo applySession(Link link) throws SQLException {
+    for (int index = 0; index < config.session.size(); index++) {
+      try {
+        link.execute(config.session.get(index));
+      } catch (SQLException e) {
+        if (Fault.of(e) == Fault.TRANSIENT) {
+          throw e;
+        }
+        throw new WriterException("session[" + index + "] failed", e);
+      }
+    }
+    ServerInfo known = info == null ? new ServerInfo(link) : info;
+    if (!config.session.isEmpty()) {
+      link.execute("SET NAMES utf8mb4");
+    }
+    if (known.matrixOne) {
+      // Otherwise LOAD DATA stores a second row under an existing key.
+      link.execute("SET mo_pk_check_by_dn = on");
+    }
+    return known;
+  }
+
+  ServerInfo setUpForBatches(Link link) throws SQLException {
+    ServerInfo known = applySession(link);
+    List<String> modes = new ArrayList<>(known.sqlModes);
+    if (modes.remove("NO_BACKSLASH_ESCAPES") || !known.matrixOne) {
+      modes.remove("");
+      modes.add("STRICT_ALL_TABLES");
+      link.update("SET sql_mode = ?", String.join(",", modes));
+    }
+    link.useTransactions();
+    return known;
+  }
+}

@@ -1,0 +1,137 @@
+package matrixonewriter.server;
+
+import java.sql.SQLException;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** What an error says about the rows that met it. */
+public enum Fault {
+  DUPLICATE_KEY,
+  FOREIGN_KEY,
+  BAD_VALUE,
+  /** Sending again may well work. */
+  TRANSIENT,
+  DENIED,
+  MISSING_TABLE,
+  /** Anything not known to be one of the above, so that doubt fails the job and loses no row. */
+  FATAL;
+
+  /** The SQLSTATE of a transient condition that the writer itself detects. */
+  public static final String TRY_AGAIN = "40001";
+
+  public static final int NO_SUCH_TABLE = 1146;
+  public static final int OUT_OF_RANGE = 1690;
+
+  /** MatrixOne's catch-all codes; only the message tells their cases apart. */
+  private static final int INTERNAL = 20101;
+
+  private static final int INVALID_INPUT = 20301;
+
+  private static final Pattern PASSING =
+      Pattern.compile(
+          "context (canceled|deadline)|timeout|timed out|connection re|broken pipe|closed|not ready|shutting down|\\beof\\b");
+  private static final Pattern ABOUT_A_VALUE =
+      Pattern.compile(
+          "convert to mysql|input value|invalid (json|geometry|datalink)|can't cast|pars(e|ing)");
+
+  public static Fault of(SQLException error) {
+    String message = String.valueOf(error.getMessage()).toLowerCase(Locale.ROOT);
+    int code = error.getErrorCode();
+    switch (code) {
+      case 1062:
+      case 1586:
+        return DUPLICATE_KEY;
+      case 1216:
+      case 1217:
+      case 1451:
+      case 1452:
+        return FOREIGN_KEY;
+      case 1048:
+      case 1263:
+      case 1264:
+      case 1265:
+      case 1292:
+      case 1366:
+      case 1367:
+      case 1406:
+      case 1411:
+      case 1416:
+      case 1526:
+      case 1644:
+      case OUT_OF_RANGE:
+      case 3140:
+      case 3157:
+      case 3819:
+      case 3988:
+      case 20201:
+      case 20202:
+      case 20203:
+      case 20204:
+      case 20304:
+        return BAD_VALUE;
+      case 1040:
+      case 1053:
+      case 1205:
+      case 1213:
+      case 3169:
+      case 4031:
+        return TRANSIENT;
+      case 1044:
+      case 1045:
+      case 1142:
+      case 1143:
+      case 1227:
+      case 1370:
+        return DENIED;
+      case 1049:
+      case NO_SUCH_TABLE:
+        return MISSING_TABLE;
+      case 1064:
+        return message.contains("does not exist") ? MISSING_TABLE : FATAL;
+      case INVALID_INPUT:
+        return message.matches(
+                "(?s).*(does not exist|invalid default value|from view|ambiguous column).*")
+            ? FATAL
+            : BAD_VALUE;
+      case INTERNAL:
+        return ofInternal(message);
+      default:
+        // MatrixOne numbers its RPC, transaction and lock errors from 20500 to 20799.
+        boolean passing = (code >= 20500 && code < 20800) || TRY_AGAIN.equals(error.getSQLState());
+        return passing || isLinkLost(error) ? TRANSIENT : FATAL;
+    }
+  }
+
+  private static Fault ofInternal(String message) {
+    // First, because these quote the user's value, which could hold any of the later phrases.
+    if (ABOUT_A_VALUE.matcher(message).find() && !message.contains("panic")) {
+      return BAD_VALUE;
+    }
+    if (message.contains("foreign key constraint fails")) {
+      return FOREIGN_KEY;
+    }
+    if (message.contains("do not have privilege")) {
+      return DENIED;
+    }
+    return !message.contains("panic") && PASSING.matcher(message).find() ? TRANSIENT : FATAL;
+  }
+
+  public static boolean isLinkLost(SQLException error) {
+    return String.valueOf(error.getSQLState()).startsWith("08");
+  }
+
+  /** Whether a COMMIT that gave this error is sure to have been undone. */
+  public static boolean undidCommit(SQLException error) {
+    int code = error.getErrorCode();
+    return of(error).isBadRow()
+        || code == 1213
+        || code == 20619
+        || code == 20628
+        || code == 20631
+        || code == 20701;
+  }
+
+  public boolean isBadRow() {
+    return this == DUPLICATE_KEY || this == FOREIGN_KEY || this == BAD_VALUE;
+  }
+}

@@ -1,0 +1,205 @@
+package matrixonewriter.server;
+
+import static java.util.stream.Collectors.toList;
+
+import com.mysql.cj.NativeSession;
+import com.mysql.cj.conf.PropertyKey;
+import com.mysql.cj.conf.RuntimeProperty;
+import com.mysql.cj.jdbc.JdbcConnection;
+import com.mysql.cj.jdbc.JdbcStatement;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.Socket;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One connection. No call on it waits longer than its limit. */
+public final class Link implements AutoCloseable {
+  /** Something to do on a connection. */
+  public interface Work<T> {
+    T on(Link link) throws SQLException;
+  }
+
+  /** Something to do with a prepared statement. */
+  public interface StatementWork<T> {
+    T with(PreparedStatement statement) throws SQLException;
+  }
+
+  private interface Call<T> {
+    T call() throws SQLException;
+  }
+
+  private static final Logger LOG = LoggerFactory.getLogger(Link.class);
+  private static final ScheduledThreadPoolExecutor WATCHDOG = Threads.timer("watchdog");
+
+  private final JdbcConnection connection;
+  private final NativeSession session;
+  private final Socket socket;
+  private final long limitMillis;
+  private volatile boolean timedOut;
+
+  Link(Connection connection, long limitMillis) throws SQLException {
+    this.connection = connection.unwrap(JdbcConnection.class);
+    this.limitMillis = limitMillis;
+    session = (NativeSession) this.connection.getSession();
+    try {
+      socket = session.getProtocol().getSocketConnection().getMysqlSocket();
+      // The socket's own timeout guarded the handshake. It cannot end a blocked write; the watchdog
+      // can.
+      socket.setSoTimeout(0);
+    } catch (IOException e) {
+      throw new SQLException("the connection closed at once", "08S01", e);
+    }
+  }
+
+  /** Runs SQL as it is: the driver looks for no parameter or escape in it. */
+  public long execute(String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.setEscapeProcessing(false);
+      timed(() -> statement.execute(sql));
+      return statement.getLargeUpdateCount();
+    }
+  }
+
+  public long update(String sql, @Nullable Object... parameters) throws SQLException {
+    return prepared(sql, statement -> bind(statement, parameters).executeLargeUpdate());
+  }
+
+  /** Every row as text, by column position. */
+  public List<List<@Nullable String>> query(String sql, @Nullable Object... parameters)
+      throws SQLException {
+    return prepared(
+        sql,
+        statement -> {
+          List<List<@Nullable String>> rows = new ArrayList<>();
+          try (ResultSet results = bind(statement, parameters).executeQuery()) {
+            int width = results.getMetaData().getColumnCount();
+            while (results.next()) {
+              List<@Nullable String> row = new ArrayList<>();
+              for (int column = 1; column <= width; column++) {
+                row.add(results.getString(column));
+              }
+              rows.add(row);
+            }
+          }
+          return rows;
+        });
+  }
+
+  /** The row of a query that always has one, with empty text for NULL. */
+  public List<String> queryRow(String sql, @Nullable Object... parameters) throws SQLException {
+    List<List<@Nullable String>> rows = query(sql, parameters);
+    if (rows.isEmpty()) {
+      throw new SQLException("no row came back from " + sql);
+    }
+    return rows.get(0).stream().map(value -> Objects.toString(value, "")).collect(toList());
+  }
+
+  public <T> T prepared(String sql, StatementWork<T> work) throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      return timed(() -> work.with(statement));
+    }
+  }
+
+  /**
+   * Runs a LOAD DATA LOCAL on {@code data}. Only meanwhile may the server ask for data, and it gets
+   * just that.
+   */
+  public long load(String sql, InputStream data) throws SQLException {
+    RuntimeProperty<Boolean> allowed =
+        connection.getPropertySet().getBooleanProperty(PropertyKey.allowLoadLocalInfile);
+    try (JdbcStatement statement = connection.createStatement().unwrap(JdbcStatement.class)) {
+      statement.setEscapeProcessing(false);
+      statement.setLocalInfileInputStream(data);
+      allowed.setValue(true);
+      long loaded = timed(() -> statement.executeLargeUpdate(sql));
+      // MySQL turns a local load's errors into warnings, and stores something else or nothing.
+      SQLWarning warning = timed(statement::getWarnings);
+      if (warning != null) {
+        throw new SQLException(warning.getMessage(), "HY000", warning.getErrorCode());
+      }
+      return loaded;
+    } finally {
+      allowed.setValue(false);
+      session.getProtocol().setLocalInfileInputStream(new ByteArrayInputStream(new byte[0]));
+    }
+  }
+
+  /** From now on, statements take effect only at {@link #commit}. */
+  public void useTransactions() throws SQLException {
+    timed(
+        () -> {
+          connection.setAutoCommit(false);
+          return true;
+        });
+  }
+
+  public void commit() throws SQLException {
+    execute("COMMIT");
+  }
+
+  public void rollback() throws SQLException {
+    execute("ROLLBACK");
+  }
+
+  private static PreparedStatement bind(PreparedStatement statement, @Nullable Object[] parameters)
+      throws SQLException {
+    for (int index = 0; index < parameters.length; index++) {
+      statement.setObject(index + 1, parameters[index]);
+    }
+    return statement;
+  }
+
+  private <T> T timed(Call<T> call) throws SQLException {
+    Future<?> alarm = WATCHDOG.schedule(this::timeOut, limitMillis, TimeUnit.MILLISECONDS);
+    try {
+      return call.call();
+    } catch (SQLException e) {
+      throw timedOut ? new SQLException("no answer within " + limitMillis + " ms", "08S01", e) : e;
+    } finally {
+      alarm.cancel(false);
+    }
+  }
+
+  private void timeOut() {
+    timedOut = true;
+    cut();
+  }
+
+  /** Ends the connection from any thread, even under a blocked call. The server rolls back. */
+  void cut() {
+    try (Socket closing = socket) {
+      // Without this, closing a TLS socket waits for the blocked write.
+      closing.setSoLinger(true, 0);
+    } catch (IOException e) {
+      LOG.trace("The socket was closed already");
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      timed(
+          () -> {
+            connection.close();
+            return true;
+          });
+    } catch (SQLException e) {
+      cut();
+    }
+  }
+}

@@ -1,0 +1,179 @@
+package matrixonewriter.server;
+
+import static java.util.Collections.singletonList;
+import static java.util.stream.Collectors.toList;
+
+import java.sql.SQLException;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import matrixonewriter.config.JdbcUrl;
+import matrixonewriter.config.Secrets;
+import matrixonewriter.config.WriterConfig;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The server behind one jdbcUrl. It lends connections, reused and spread over the hosts. */
+public final class Server implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Server.class);
+  private static final long CATALOG_LAG_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+  private final JdbcUrl url;
+  private final Secrets secrets;
+  private final Connector connector;
+  private final Set<Link> lent = ConcurrentHashMap.newKeySet();
+  private volatile Hosts hosts;
+  private volatile boolean reached;
+  private volatile boolean driverPicksHost;
+  private volatile long catalogSettlesAt = System.nanoTime();
+
+  public Server(WriterConfig config, JdbcUrl url) {
+    this.url = url;
+    secrets = config.secrets;
+    connector = new Connector(config, url);
+    hosts = new Hosts(url.hosts().stream().map(url::of).collect(toList()));
+  }
+
+  /** Logs in, and learns what the server is. */
+  public void connect(Retry retry) {
+    retry.run("Connecting to " + url + " as " + connector.username(), () -> borrow(link -> true));
+    reached = true;
+    if (!info().matrixOne && hosts.size() > 1) {
+      // Elsewhere the hosts are not equals: some may be replicas, and the driver knows which.
+      hosts.closeIdle();
+      hosts = new Hosts(singletonList(url.ofAllHosts()));
+      driverPicksHost = true;
+    }
+  }
+
+  public ServerInfo info() {
+    return connector.info();
+  }
+
+  /**
+   * Lends a connection for work that ends its own transaction. If it throws, that is rolled back.
+   */
+  public <T> T borrow(Link.Work<T> work) throws SQLException {
+    return onSomeHost(true, work);
+  }
+
+  /** Runs work in a transaction of its own, and commits. */
+  public <T> T transact(Link.Work<T> work) throws SQLException {
+    return borrow(
+        link -> {
+          T result = work.on(link);
+          link.commit();
+          return result;
+        });
+  }
+
+  /** Runs work only to see whether it can be done, and undoes it. */
+  public <T> T rehearse(Link.Work<T> work) throws SQLException {
+    return borrow(
+        link -> {
+          T result = work.on(link);
+          link.rollback();
+          return result;
+        });
+  }
+
+  /** Lends a fresh autocommit connection, so that what the user's SQL sets reaches no batch. */
+  public <T> T borrowForScript(Link.Work<T> work) throws SQLException {
+    return onSomeHost(false, work);
+  }
+
+  /**
+   * Starts using every host. Until now work stayed on one, which sees at once what the job created;
+   * the others learn of it a moment later.
+   */
+  public void spread() {
+    hosts.spread();
+    catalogSettlesAt = System.nanoTime() + CATALOG_LAG_NANOS;
+  }
+
+  private <T> T onSomeHost(boolean forBatches, Link.Work<T> work) throws SQLException {
+    for (int untried = hosts.size(); ; untried--) {
+      Hosts.Host host = hosts.take();
+      Link link = null;
+      boolean reusable = false;
+      try {
+        link = forBatches ? hosts.idleLink(host) : null;
+        if (link == null) {
+          link = open(host, forBatches);
+        }
+        lent.add(link);
+        if (driverPicksHost && forBatches) {
+          connector.setUpForBatches(link);
+        }
+        T result = work.on(link);
+        reusable = forBatches;
+        return result;
+      } catch (SQLException e) {
+        if (Fault.isLinkLost(e)) {
+          hosts.rest(host);
+        }
+        if (link != null || untried == 1 || !Fault.isLinkLost(e)) {
+          reusable = forBatches && link != null && rolledBack(link, e);
+          throw lagging(e) ? new SQLException(e.getMessage(), Fault.TRY_AGAIN, e) : e;
+        }
+        LOG.warn("Skipping {} for now: {}", secrets.hide(host.url), secrets.describe(e));
+      } finally {
+        if (link != null) {
+          lent.remove(link);
+          if (!reusable) {
+            link.close();
+          }
+        }
+        hosts.giveBack(host, reusable ? link : null);
+      }
+    }
+  }
+
+  private Link open(Hosts.Host host, boolean forBatches) throws SQLException {
+    try {
+      return forBatches ? connector.openForBatches(host.url) : connector.openForScripts(host.url);
+    } catch (SQLException e) {
+      // A server that is starting refuses logins with all kinds of errors.
+      Fault fault = Fault.of(e);
+      if (reached && fault != Fault.DENIED && fault != Fault.MISSING_TABLE) {
+        throw new SQLException(e.getMessage(), "08001", e);
+      }
+      throw e;
+    }
+  }
+
+  private boolean lagging(SQLException error) {
+    return hosts.size() > 1
+        && Fault.of(error) == Fault.MISSING_TABLE
+        && catalogSettlesAt - System.nanoTime() > 0;
+  }
+
+  private static boolean rolledBack(Link link, SQLException error) {
+    if (!Fault.of(error).isBadRow() && Fault.of(error) != Fault.DENIED) {
+      return false;
+    }
+    try {
+      link.rollback();
+      return true;
+    } catch (SQLException e) {
+      error.addSuppressed(e);
+      return false;
+    }
+  }
+
+  /** Cuts every connection that is in use. */
+  public void interrupt() {
+    lent.forEach(Link::cut);
+  }
+
+  @Override
+  public void close() {
+    interrupt();
+    hosts.closeIdle();
+  }
+
+  @Override
+  public String toString() {
+    return url.toString();
+  }
+}

@@ -1,0 +1,35 @@
+package matrixonewriter.server;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Collections;
+import java.util.List;
+import matrixonewriter.config.TableName;
+
+/** Quoting. Every name reaches SQL through here, and every value as a parameter or load data. */
+public final class Sql {
+  private Sql() {}
+
+  public static String name(String identifier) {
+    return "`" + identifier.replace("`", "``") + "`";
+  }
+
+  public static String name(TableName table) {
+    return name(table.database()) + "." + name(table.name());
+  }
+
+  public static String names(List<String> identifiers) {
+    return each(identifiers, "%s", ", ");
+  }
+
+  /** Joins {@code template} once for each name, with the quoted name in place of every %s. */
+  public static String each(List<String> identifiers, String template, String separator) {
+    return identifiers.stream()
+        .map(identifier -> template.replace("%s", name(identifier)))
+        .collect(joining(separator));
+  }
+
+  public static String repeat(String text, int count, String separator) {
+    return String.join(separator, Collections.nCopies(count, text));
+  }
+}

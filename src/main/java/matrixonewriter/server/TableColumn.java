@@ -1,0 +1,72 @@
+package matrixonewriter.server;
+
+import static java.util.Collections.emptyList;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A column as the catalog describes it. */
+public final class TableColumn {
+  private static final Pattern SIZES = Pattern.compile("\\((\\d+)(?:,\\s*(\\d+))?\\)");
+
+  public final String name;
+
+  /** In lower case, with its sizes or labels, as in {@code decimal(12,2) unsigned}. */
+  public final String type;
+
+  /** The first word of the type. */
+  public final String kind;
+
+  public final boolean unsigned;
+  public final boolean nullable;
+  public final boolean autoIncrement;
+
+  /** The first and second number in the type's brackets, or -1. */
+  public final int size;
+
+  public final int scale;
+
+  /** An ENUM's labels; empty where the user may not read the table's definition. */
+  public final List<String> labels;
+
+  /** The default where it is a constant. */
+  public final @Nullable String defaultValue;
+
+  /** The default where it is an expression, such as {@code uuid()}. */
+  public final @Nullable String defaultExpression;
+
+  /** Whether the server stores this column's text as UTF-8 without converting it. */
+  public final boolean utf8;
+
+  public TableColumn(
+      String name,
+      String declaredType,
+      boolean nullable,
+      boolean autoIncrement,
+      @Nullable String defaultValue,
+      @Nullable String defaultExpression,
+      boolean utf8) {
+    this.name = name;
+    type = declaredType.toLowerCase(Locale.ROOT);
+    kind = type.split("[ (]", 2)[0];
+    boolean labelled = kind.equals("enum") || kind.equals("set");
+    labels = labelled ? TableDefinition.strings(declaredType) : emptyList();
+    unsigned = !labelled && type.contains("unsigned");
+    Matcher sizes = SIZES.matcher(labelled ? "" : type);
+    boolean sized = sizes.find();
+    size = sized ? Integer.parseInt(sizes.group(1)) : -1;
+    scale = sized && sizes.group(2) != null ? Integer.parseInt(sizes.group(2)) : -1;
+    this.nullable = nullable;
+    this.autoIncrement = autoIncrement;
+    this.defaultValue = defaultValue;
+    this.defaultExpression = defaultExpression;
+    this.utf8 = utf8;
+  }
+
+  public boolean hasDefault() {
+    return nullable || autoIncrement || defaultValue != null || defaultExpression != null;
+  }
+}

@@ -1,0 +1,42 @@
+package matrixonewriter.value;
+
+import static java.util.Arrays.asList;
+
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * BOOL. The server would store false for the number 2, so only what clearly means one or the other
+ * passes.
+ */
+final class BoolCodec extends Codec {
+  private static final List<String> TRUE = asList("1", "true", "t", "yes", "y", "on", "1.0", "是");
+  private static final List<String> FALSE = asList("0", "false", "f", "no", "n", "off", "0.0", "否");
+
+  BoolCodec() {
+    super(Binding.NUMBER);
+  }
+
+  @Override
+  public void encode(Object value, FieldBuffer out) throws Refusal {
+    long number = Numbers.plainUnscaled(value, 0);
+    boolean whole = !(value instanceof String) || ((String) value).length() == 1;
+    out.put((whole && (number == 0 || number == 1) ? number == 1 : spelt(value)) ? '1' : '0');
+  }
+
+  private static boolean spelt(Object value) throws Refusal {
+    String word = Values.trim(Values.text(value)).toLowerCase(Locale.ROOT);
+    if (TRUE.contains(word) || FALSE.contains(word)) {
+      return TRUE.contains(word);
+    }
+    if (!word.matches("\\+?0*[01](\\.0*)?")) {
+      throw new Refusal("is not true, false, 1 or 0");
+    }
+    return word.contains("1");
+  }
+
+  @Override
+  public String comparable(String column) {
+    return "CAST(" + column + " AS SIGNED)";
+  }
+}

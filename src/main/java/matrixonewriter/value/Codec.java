@@ -1,0 +1,59 @@
+package matrixonewriter.value;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/**
+ * Judges the values of one column, and writes each as one field. It holds no state, so threads
+ * share it.
+ */
+public abstract class Codec {
+  public final Binding binding;
+
+  Codec(Binding binding) {
+    this.binding = binding;
+  }
+
+  /**
+   * Writes the value exactly, but for digits past the column's scale. On refusal, part of it may
+   * have been written.
+   */
+  public abstract void encode(Object value, FieldBuffer out) throws Refusal;
+
+  /** Whether {@code emptyAsNull} applies. */
+  public boolean isNumeric() {
+    return binding != Binding.TEXT && binding != Binding.BYTES;
+  }
+
+  /** Whether the field will hold this value unchanged, so that no copy need be kept. */
+  public boolean keepsAsRead(Object value) {
+    return false;
+  }
+
+  /** Whether a bulk load would store this value as INSERT does. */
+  public boolean loads(Object value) {
+    return true;
+  }
+
+  /** Whether the server may yet refuse or change what this codec accepts. */
+  public boolean leavesJudgingToServer() {
+    return false;
+  }
+
+  /** SQL for the column's stored value that compares equal to a bound field. */
+  public String comparable(String column) {
+    return column;
+  }
+
+  /** Whether fields sort as their values do: numbers by size, and the rest as bytes. */
+  public boolean sorts() {
+    return binding == Binding.NUMBER || binding == Binding.TEXT;
+  }
+
+  /**
+   * Writes what a query for {@link #comparable} returned, as {@link #encode} would write the same
+   * value.
+   */
+  public void encodeStored(byte[] stored, FieldBuffer out) throws Refusal {
+    encode(binding == Binding.BYTES ? stored : new String(stored, UTF_8), out);
+  }
+}

@@ -1,0 +1,138 @@
+package matrixonewriter.value;
+
+import java.util.function.LongToIntFunction;
+import matrixonewriter.server.TableColumn;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses each column's codec, and knows which types a bulk load cannot carry. */
+public final class Codecs {
+  private static final long UNLIMITED = Long.MAX_VALUE;
+
+  private final boolean matrixOne;
+  private final DateFormats dates;
+  private final LongToIntFunction sessionOffset;
+
+  /** {@code sessionOffset} gives the session's seconds east of UTC at an epoch second. */
+  public Codecs(boolean matrixOne, DateFormats dates, LongToIntFunction sessionOffset) {
+    this.matrixOne = matrixOne;
+    this.dates = dates;
+    this.sessionOffset = sessionOffset;
+  }
+
+  public Codec of(TableColumn column, boolean inKey) {
+    Codec codec = number(column, inKey);
+    if (codec == null) {
+      codec = string(column);
+    }
+    return codec == null ? other(column) : codec;
+  }
+
+  public boolean loads(TableColumn column) {
+    if (of(column, false) instanceof OpaqueCodec) {
+      return column.kind.equals("enum");
+    }
+    // MatrixOne loads these only as NULL, and trims a BIT's bytes as if they were white space.
+    return !matrixOne
+        || !(column.kind.equals("year")
+            || (column.kind.equals("decimal") && column.size > 38)
+            || (column.kind.equals("bit") && column.size > 3));
+  }
+
+  private @Nullable Codec number(TableColumn column, boolean inKey) {
+    switch (column.kind) {
+      case "tinyint":
+        return ExactNumberCodec.integer(8, column.unsigned);
+      case "smallint":
+        return ExactNumberCodec.integer(16, column.unsigned);
+      case "mediumint":
+        return ExactNumberCodec.integer(24, column.unsigned);
+      case "int":
+        return ExactNumberCodec.integer(32, column.unsigned);
+      case "bigint":
+        return ExactNumberCodec.integer(64, column.unsigned);
+      case "decimal":
+        return decimal(column);
+      case "float":
+      case "double":
+        if (inKey && column.size > 0 && column.scale < 0) {
+          // The scale is hidden from this user, so which values are equal is for the server to say.
+          return new OpaqueCodec();
+        }
+        return new FloatCodec(
+            column.kind.equals("float") ? Binding.FLOAT : Binding.DOUBLE,
+            inKey,
+            column.scale < 0 ? null : decimal(column));
+      case "bool":
+        return new BoolCodec();
+      case "bit":
+        return new BitCodec(Math.max(1, column.size));
+      case "year":
+        return new YearCodec();
+      default:
+        return null;
+    }
+  }
+
+  private static ExactNumberCodec decimal(TableColumn column) {
+    return ExactNumberCodec.decimal(column.size, Math.max(0, column.scale), column.unsigned);
+  }
+
+  private @Nullable Codec string(TableColumn column) {
+    switch (column.kind) {
+      case "char":
+      case "varchar":
+        return new TextCodec(column.size, UNLIMITED, dates);
+      case "tinytext":
+      case "text":
+      case "mediumtext":
+      case "longtext":
+        return new TextCodec(UNLIMITED, column.utf8 ? capacity(column) : UNLIMITED, dates);
+      case "binary":
+      case "varbinary":
+        return new BinaryCodec(column.size, column.kind.equals("binary"));
+      case "tinyblob":
+      case "blob":
+      case "mediumblob":
+      case "longblob":
+        return new BinaryCodec(capacity(column), false);
+      default:
+        return null;
+    }
+  }
+
+  /** The bytes that a TEXT or BLOB holds. MatrixOne has one size of each, bounded by its packet. */
+  private long capacity(TableColumn column) {
+    if (matrixOne || column.kind.startsWith("long")) {
+      return UNLIMITED;
+    }
+    return column.kind.startsWith("tiny")
+        ? 0xFF
+        : column.kind.startsWith("medium") ? 0xFFFFFF : 0xFFFF;
+  }
+
+  private Codec other(TableColumn column) {
+    int scale = Math.max(0, column.size);
+    switch (column.kind) {
+      case "date":
+        return new DateTimeCodec(DateTimeCodec.Kind.DATE, 6, dates, sessionOffset);
+      case "datetime":
+        return new DateTimeCodec(DateTimeCodec.Kind.DATETIME, scale, dates, sessionOffset);
+      case "timestamp":
+        return new DateTimeCodec(DateTimeCodec.Kind.TIMESTAMP, scale, dates, sessionOffset);
+      case "time":
+        return new TimeCodec(scale, matrixOne ? 99_999_999 : 838);
+      case "enum":
+        return column.labels.isEmpty() ? new OpaqueCodec() : new EnumCodec(column.labels);
+      case "json":
+        return new JsonCodec(matrixOne ? 1000 : 100);
+      case "uuid":
+        return new UuidCodec();
+      case "vecf32":
+        return new VectorCodec(column.size, Binding.FLOAT);
+      case "vecf64":
+        return new VectorCodec(column.size, Binding.DOUBLE);
+      default:
+        return new OpaqueCodec();
+    }
+  }
+}

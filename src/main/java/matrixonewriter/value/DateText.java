@@ -1,0 +1,180 @@
+package matrixonewriter.value;
+
+import static java.util.Arrays.asList;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A date, perhaps with a time and an offset, read as people write it. */
+final class DateText {
+  private static final int MAX_LENGTH = 80;
+  private static final List<String> MONTHS =
+      asList(
+          "january",
+          "february",
+          "march",
+          "april",
+          "may",
+          "june",
+          "july",
+          "august",
+          "september",
+          "october",
+          "november",
+          "december");
+
+  private static final String TIME =
+      "(?:(?:T|,? *)(?<![-/.\\d])(?<h>\\d\\d?)[:时](?<m>\\d\\d?)(?:[:分](?:(?<s>\\d\\d?)(?:[.,](?<f>\\d+))?秒?)?)? *(?<half>[AP]M)?)?";
+  private static final String ZONE =
+      " *(?<zone>Z|UTC|GMT)?(?:(?<sign>[+-])(?<zh>\\d\\d?)(?::?(?<zm>\\d\\d))?)?";
+
+  /**
+   * In each spelling, a is the month and b the day, unless the year is last and the numbers say
+   * otherwise.
+   */
+  private static final Pattern YEAR_FIRST =
+      spelling("(?<y>\\d{4})[-/.年](?<a>\\d\\d?|[A-Z]{3,9})[-/.月](?<b>\\d\\d?)日?" + TIME);
+
+  private static final Pattern YEAR_LAST =
+      spelling(
+          "(?<a>\\d\\d?|[A-Z]{3,9})(?:[-/]|\\.? ?)(?<=\\D)(?<b>\\d\\d?|[A-Z]{3,9})(?:[-/]|[.,]? ?)(?<=\\D)(?<y>\\d{4})"
+              + TIME);
+  private static final Pattern COMPACT =
+      spelling(
+          "(?<y>\\d{4})(?<a>\\d\\d)(?<b>\\d\\d)(?:[T ]?(?<h>\\d\\d):?(?<m>\\d\\d):?(?<s>\\d\\d)(?:\\.(?<f>\\d+))?(?<half>[AP]M)?)?");
+
+  final long ticks;
+
+  /** Seconds east of UTC, where the text says so. */
+  final @Nullable Integer offset;
+
+  DateText(long ticks, @Nullable Integer offset) {
+    this.ticks = ticks;
+    this.offset = offset;
+  }
+
+  private static Pattern spelling(String dateAndTime) {
+    return Pattern.compile(dateAndTime + ZONE, Pattern.CASE_INSENSITIVE);
+  }
+
+  static DateText parse(String written, DateFormats declared) throws Refusal {
+    String text = Values.trim(written);
+    DateText date = parseUsual(text);
+    if (date == null) {
+      date = declared.parse(text);
+    }
+    if (date != null) {
+      return date;
+    }
+    if (text.length() <= MAX_LENGTH) {
+      for (Pattern spelling : asList(YEAR_FIRST, COMPACT, YEAR_LAST)) {
+        Matcher parts = spelling.matcher(text);
+        if (parts.matches()) {
+          return new DateText(day(parts, spelling == YEAR_LAST) + time(parts), offset(parts));
+        }
+      }
+    }
+    throw new Refusal(
+        text.matches("\\d\\d?[-/.]\\d\\d?[-/.]\\d\\d?( .*)?")
+            ? "is ambiguous: it has no four-digit year; write yyyy-MM-dd"
+            : "is not a date such as 2022-03-21 or 2022-03-21 10:00:00");
+  }
+
+  /**
+   * Nearly all dates are spelt yyyy-MM-dd, or with HH:mm:ss too; these need no regular expression.
+   */
+  private static @Nullable DateText parseUsual(String text) throws Refusal {
+    int end = text.endsWith("Z") ? text.length() - 1 : text.length();
+    String shape = "0000-00-00 00:00:00.000000000";
+    if (end > shape.length() || (end != 10 && end != 19 && end < 21)) {
+      return null;
+    }
+    for (int at = 0; at < end; at++) {
+      char letter = text.charAt(at);
+      char wanted = shape.charAt(at);
+      if (wanted == '0'
+          ? letter < '0' || letter > '9'
+          : letter != wanted && (wanted != ' ' || letter != 'T')) {
+        return null;
+      }
+    }
+    long ticks = Ticks.ofDate(pair(text, 0) * 100 + pair(text, 2), pair(text, 5), pair(text, 8));
+    if (end > 10) {
+      ticks +=
+          timeOfDay(pair(text, 11), pair(text, 14), pair(text, 17))
+              + Ticks.ofFraction(end > 19 ? text.substring(20, end) : null);
+    }
+    return new DateText(ticks, end < text.length() ? 0 : null);
+  }
+
+  private static int pair(String text, int at) {
+    return (text.charAt(at) - '0') * 10 + (text.charAt(at + 1) - '0');
+  }
+
+  private static long day(Matcher parts, boolean yearLast) throws Refusal {
+    int year = number(parts, "y");
+    boolean firstNamed = Character.isLetter(parts.group("a").charAt(0));
+    boolean secondNamed = Character.isLetter(parts.group("b").charAt(0));
+    int first = firstNamed ? month(parts.group("a")) : number(parts, "a");
+    int second = secondNamed ? month(parts.group("b")) : number(parts, "b");
+    boolean open = yearLast && !firstNamed && !secondNamed;
+    if ((firstNamed && secondNamed)
+        || (open && first != second && Math.max(first, second) <= 12 && first * second > 0)) {
+      throw new Refusal(
+          "is ambiguous: either number may be the month; write yyyy-MM-dd, or give the reader the date's format");
+    }
+    return secondNamed || (open && first > 12)
+        ? Ticks.ofDate(year, second, first)
+        : Ticks.ofDate(year, first, second);
+  }
+
+  private static int month(String name) throws Refusal {
+    for (int index = 0; index < MONTHS.size(); index++) {
+      if (MONTHS.get(index).startsWith(name.toLowerCase(Locale.ROOT))) {
+        return index + 1;
+      }
+    }
+    throw new Refusal("names no month");
+  }
+
+  private static long time(Matcher parts) throws Refusal {
+    return timeOfDay(
+            hour(number(parts, "h"), parts.group("half")), number(parts, "m"), number(parts, "s"))
+        + Ticks.ofFraction(parts.group("f"));
+  }
+
+  /** The hour of a 24-hour clock; {@code half} is AM, PM or null. */
+  static int hour(int written, @Nullable String half) throws Refusal {
+    if (half != null && written > 12) {
+      throw new Refusal("has an hour above 12 with " + half.toUpperCase(Locale.ROOT));
+    }
+    return half == null ? written : written % 12 + (half.equalsIgnoreCase("PM") ? 12 : 0);
+  }
+
+  private static long timeOfDay(int hour, int minute, int second) throws Refusal {
+    if (hour > 23) {
+      throw new Refusal("has an hour above 23");
+    }
+    return Ticks.ofTime(hour, minute, second);
+  }
+
+  private static @Nullable Integer offset(Matcher parts) throws Refusal {
+    if (parts.group("sign") == null) {
+      return parts.group("zone") == null ? null : 0;
+    }
+    int minutes = number(parts, "zh") * 60 + number(parts, "zm");
+    if (minutes > 14 * 60
+        || number(parts, "zm") > 59
+        || (parts.group("h") == null && parts.group("zm") == null)) {
+      throw new Refusal("does not end in an offset between -14:00 and +14:00");
+    }
+    return (parts.group("sign").equals("-") ? -60 : 60) * minutes;
+  }
+
+  static int number(Matcher parts, String group) {
+    return parts.group(group) == null ? 0 : Integer.parseInt(parts.group(group));
+  }
+}

@@ -1,0 +1,198 @@
+package matrixonewriter.value;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Growing bytes in the format of a bulk load: fields split by commas, text in double quotes, NULL
+ * as a bare \N. Equal values of a key column give equal bytes.
+ */
+public final class FieldBuffer {
+  /** The clause that tells the server this format. */
+  public static final String FORMAT =
+      "CHARACTER SET binary FIELDS TERMINATED BY ',' ENCLOSED BY '\"' ESCAPED BY '\\\\' LINES TERMINATED BY '\\n'";
+
+  private static final int LONGEST_NUMBER = 20;
+  private static final int TEXT_SLICE = 2048;
+
+  private byte[] bytes = new byte[256];
+  private int size;
+  private final char[] slice = new char[TEXT_SLICE + 1];
+
+  public byte[] array() {
+    return bytes;
+  }
+
+  public int size() {
+    return size;
+  }
+
+  public void truncate(int newSize) {
+    size = newSize;
+  }
+
+  private void reserve(int more) {
+    if (bytes.length - size < more) {
+      bytes = Arrays.copyOf(bytes, Math.max(size + more, bytes.length + bytes.length / 2));
+    }
+  }
+
+  public void put(int oneByte) {
+    reserve(1);
+    bytes[size++] = (byte) oneByte;
+  }
+
+  public void put(byte[] source, int from, int to) {
+    reserve(to - from);
+    System.arraycopy(source, from, bytes, size, to - from);
+    size += to - from;
+  }
+
+  /** Eight raw bytes, for {@link #longAt}. */
+  public void putLong(long number) {
+    reserve(Long.BYTES);
+    for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
+      bytes[size++] = (byte) (number >>> shift);
+    }
+  }
+
+  public long longAt(int start) {
+    return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getLong(start);
+  }
+
+  public void putNull() {
+    put('\\');
+    put('N');
+  }
+
+  void putAscii(String text, int from, int to) {
+    reserve(to - from);
+    for (int at = from; at < to; at++) {
+      bytes[size++] = (byte) text.charAt(at);
+    }
+  }
+
+  void putAscii(String text) {
+    putAscii(text, 0, text.length());
+  }
+
+  /** A number that is not negative, padded with zeros to at least {@code width} digits. */
+  void putDigits(long number, int width) {
+    reserve(Math.max(width, LONGEST_NUMBER));
+    int digits = width;
+    while (digits < Numbers.POWERS_OF_TEN.length && number >= Numbers.POWERS_OF_TEN[digits]) {
+      digits++;
+    }
+    long rest = number;
+    for (int at = size + digits - 1; at >= size; at--) {
+      long next = rest / 10;
+      bytes[at] = (byte) ('0' + rest - next * 10);
+      rest = next;
+    }
+    size += digits;
+  }
+
+  /** Encodes and escapes in one pass, which is most of the work on a table of text. */
+  public void putText(String text) throws Refusal {
+    put('"');
+    for (int from = 0; from < text.length(); ) {
+      int to = Math.min(from + TEXT_SLICE, text.length());
+      if (to < text.length() && Character.isHighSurrogate(text.charAt(to - 1))) {
+        to++;
+      }
+      text.getChars(from, to, slice, 0);
+      putSlice(to - from);
+      from = to;
+    }
+    put('"');
+  }
+
+  private void putSlice(int length) throws Refusal {
+    reserve(3 * length);
+    byte[] out = bytes;
+    int end = size;
+    for (int at = 0; at < length; at++) {
+      char letter = slice[at];
+      if (letter < 0x80) {
+        end = escape((byte) letter, out, end);
+      } else if (letter < 0x800) {
+        out[end++] = (byte) (0xC0 | (letter >> 6));
+        out[end++] = (byte) (0x80 | (letter & 0x3F));
+      } else if (!Character.isSurrogate(letter)) {
+        out[end++] = (byte) (0xE0 | (letter >> 12));
+        out[end++] = (byte) (0x80 | ((letter >> 6) & 0x3F));
+        out[end++] = (byte) (0x80 | (letter & 0x3F));
+      } else if (at + 1 < length && Character.isSurrogatePair(letter, slice[at + 1])) {
+        byte[] pair = new String(slice, at++, 2).getBytes(UTF_8);
+        System.arraycopy(pair, 0, out, end, pair.length);
+        end += pair.length;
+      } else {
+        throw new Refusal(Values.HALF_A_PAIR);
+      }
+    }
+    size = end;
+  }
+
+  public void putBytes(byte[] value) {
+    reserve(2 * value.length + 2);
+    bytes[size++] = '"';
+    for (byte next : value) {
+      size = escape(next, bytes, size);
+    }
+    bytes[size++] = '"';
+  }
+
+  /**
+   * MatrixOne runs a regular expression over any field with a backslash, so few bytes get one:
+   * quotes are doubled and line feeds stay as they are. A bare CR would be lost at the end of a
+   * row.
+   */
+  private static int escape(byte value, byte[] out, int at) {
+    if (value != '"' && value != '\\' && value != '\r') {
+      out[at] = value;
+      return at + 1;
+    }
+    out[at] = value == '"' ? value : (byte) '\\';
+    out[at + 1] = value == '\r' ? (byte) 'r' : value;
+    return at + 2;
+  }
+
+  /**
+   * Where the field that starts at {@code start} ends. A comma or a line feed follows every field.
+   */
+  public int fieldEnd(int start) {
+    int at = start;
+    // Quotes within a value are doubled, so each quote flips the state.
+    for (boolean quoted = false; quoted || (bytes[at] != ',' && bytes[at] != '\n'); at++) {
+      quoted ^= bytes[at] == '"';
+    }
+    return at;
+  }
+
+  /** A field's bytes as they stand, one to a character, or null for NULL. */
+  public @Nullable String encodedField(int start, int end) {
+    return bytes[start] == '\\' ? null : new String(bytes, start, end - start, ISO_8859_1);
+  }
+
+  /** A field's value without quotes and escapes, or null for NULL. */
+  public byte @Nullable [] field(int start, int end) {
+    if (bytes[start] != '"') {
+      return bytes[start] == '\\' ? null : Arrays.copyOfRange(bytes, start, end);
+    }
+    byte[] value = new byte[end - start - 2];
+    int length = 0;
+    for (int at = start + 1; at < end - 1; at++) {
+      byte next = bytes[at];
+      if (next == '"' || next == '\\') {
+        next = bytes[++at] == 'r' ? (byte) '\r' : bytes[at];
+      }
+      value[length++] = next;
+    }
+    return length == value.length ? value : Arrays.copyOf(value, length);
+  }
+}

@@ -1,0 +1,121 @@
+package matrixonewriter.value;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.regex.Pattern;
+import java.util.stream.LongStream;
+
+/** Reads numbers as people write them. */
+final class Numbers {
+  /** What {@link #plainUnscaled} gives for text that needs {@link #parse}. */
+  static final long NOT_PLAIN = Long.MIN_VALUE;
+
+  static final long[] POWERS_OF_TEN =
+      LongStream.iterate(1, power -> power * 10).limit(19).toArray();
+
+  private static final int LONG_DIGITS = 18;
+
+  /** The longest double, written out in full, has about 1,100 characters. */
+  private static final int MAX_LENGTH = 2000;
+
+  /** No column reaches 1E400 or tells 1E-400 from zero. */
+  private static final int MAX_EXPONENT = 400;
+
+  private static final Pattern COMMA_GROUPS =
+      Pattern.compile("[+-]?[1-9]\\d{0,2}(,\\d{3})+(\\.\\d+|(?<=,\\d{3},\\d{3}))");
+  private static final Pattern POINT_GROUPS =
+      Pattern.compile("[+-]?[1-9]\\d{0,2}(\\.\\d{3})+(,\\d+|(?<=\\.\\d{3}\\.\\d{3}))");
+  private static final Pattern SPACE_GROUPS =
+      Pattern.compile("[+-]?[1-9]\\d{0,2}([\\h']\\d{3})+(\\.\\d+)?");
+  private static final Pattern ONE_COMMA = Pattern.compile("[+-]?[\\d\\h]+,\\d+");
+
+  private Numbers() {}
+
+  /**
+   * The number times 10^scale, rounded half up, where it is short and plain enough for long
+   * arithmetic.
+   */
+  static long plainUnscaled(Object value, int scale) {
+    if (value instanceof BigInteger) {
+      BigInteger whole = (BigInteger) value;
+      boolean fits =
+          whole.bitLength() < Long.SIZE
+              && (scale == 0
+                  || (scale < LONG_DIGITS && whole.bitLength() < 3 * (LONG_DIGITS - scale)));
+      return fits ? whole.longValue() * POWERS_OF_TEN[scale] : NOT_PLAIN;
+    }
+    return value instanceof String ? plainUnscaled((String) value, scale) : NOT_PLAIN;
+  }
+
+  private static long plainUnscaled(String text, int scale) {
+    int length = text.length();
+    int start = length > 0 && text.charAt(0) == '-' ? 1 : 0;
+    if (length == start || length - start > LONG_DIGITS + 1) {
+      return NOT_PLAIN;
+    }
+    long digits = 0;
+    int point = length;
+    for (int at = start; at < length; at++) {
+      char letter = text.charAt(at);
+      if (letter >= '0' && letter <= '9') {
+        digits = digits * 10 + (letter - '0');
+      } else if (letter == '.' && point == length && at > start) {
+        point = at;
+      } else {
+        return NOT_PLAIN;
+      }
+    }
+    if (point - start + scale > LONG_DIGITS) {
+      return NOT_PLAIN;
+    }
+    int excess = Math.max(0, length - point - 1) - scale;
+    long unscaled =
+        excess <= 0
+            ? digits * POWERS_OF_TEN[-excess]
+            : (digits + POWERS_OF_TEN[excess] / 2) / POWERS_OF_TEN[excess];
+    return start == 1 ? -unscaled : unscaled;
+  }
+
+  /** The exact number. Its exponent is small enough for any arithmetic to be quick. */
+  static BigDecimal parse(Object value) throws Refusal {
+    if (value instanceof Moment) {
+      throw new Refusal("is a date, not a number");
+    }
+    String text = Values.trim(Values.text(value));
+    if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {
+      return Boolean.parseBoolean(text) ? BigDecimal.ONE : BigDecimal.ZERO;
+    }
+    if (text.length() > MAX_LENGTH) {
+      throw new Refusal("is longer than the " + MAX_LENGTH + " characters that a number may have");
+    }
+    BigDecimal number = parseSpelling(text.replace('\u2212', '-'));
+    long exponent = (long) number.precision() - number.scale();
+    if (number.signum() == 0) {
+      return BigDecimal.ZERO;
+    }
+    if (exponent > MAX_EXPONENT) {
+      throw new Refusal("is beyond 1E+" + MAX_EXPONENT + ", far out of any column's range");
+    }
+    if (exponent < -MAX_EXPONENT) {
+      throw new Refusal("is below 1E-" + MAX_EXPONENT + ", too small for any column");
+    }
+    return number;
+  }
+
+  private static BigDecimal parseSpelling(String text) throws Refusal {
+    try {
+      return new BigDecimal(text);
+    } catch (NumberFormatException e) {
+      if (COMMA_GROUPS.matcher(text).matches() || SPACE_GROUPS.matcher(text).matches()) {
+        return new BigDecimal(text.replaceAll("[,'\\h]", ""));
+      }
+      if (POINT_GROUPS.matcher(text).matches()) {
+        return new BigDecimal(text.replace(".", "").replace(',', '.'));
+      }
+      throw new Refusal(
+          ONE_COMMA.matcher(text).matches()
+              ? "is ambiguous: the comma may mark decimals or thousands; write a point for decimals, and no comma"
+              : "is not a finite number");
+    }
+  }
+}

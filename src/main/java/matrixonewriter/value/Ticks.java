@@ -1,0 +1,102 @@
+package matrixonewriter.value;
+
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
+import java.util.Locale;
+import java.util.TimeZone;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Clock times as tenths of a microsecond since 1970-01-01 00:00, in no zone. That is one digit
+ * finer than any column, which is enough to round half up.
+ */
+final class Ticks {
+  static final int DIGITS = 7;
+  static final long MILLISECOND = 10_000;
+  static final long SECOND = 1000 * MILLISECOND;
+  static final long DAY = 86_400 * SECOND;
+
+  /** From here on, java.util's calendar is the Gregorian one in every zone. */
+  private static final long GREGORIAN_MILLIS = LocalDate.of(1583, 1, 1).toEpochDay() * 86_400_000;
+
+  private static final long LAST_MILLIS = LocalDate.of(9999, 1, 1).toEpochDay() * 86_400_000;
+
+  private Ticks() {}
+
+  /** The clock that the reader saw. */
+  static long of(long epochMillis, TimeZone zone) throws Refusal {
+    if (epochMillis >= GREGORIAN_MILLIS && epochMillis < LAST_MILLIS) {
+      return (epochMillis + zone.getOffset(epochMillis)) * MILLISECOND;
+    }
+    Calendar calendar = new GregorianCalendar(zone, Locale.ROOT);
+    calendar.setTimeInMillis(epochMillis);
+    int year =
+        calendar.get(Calendar.ERA) == GregorianCalendar.AD ? calendar.get(Calendar.YEAR) : -1;
+    return ofDate(year, calendar.get(Calendar.MONTH) + 1, calendar.get(Calendar.DAY_OF_MONTH))
+        + ofTime(
+            calendar.get(Calendar.HOUR_OF_DAY),
+            calendar.get(Calendar.MINUTE),
+            calendar.get(Calendar.SECOND))
+        + calendar.get(Calendar.MILLISECOND) * MILLISECOND;
+  }
+
+  static long ofDate(int year, int month, int day) throws Refusal {
+    if (month == 0 || day == 0) {
+      throw new Refusal("is a zero date, which the server cannot store");
+    }
+    requireYear(year);
+    try {
+      return LocalDate.of(year, month, day).toEpochDay() * DAY;
+    } catch (DateTimeException e) {
+      throw new Refusal("is not a day of the calendar");
+    }
+  }
+
+  private static void requireYear(int year) throws Refusal {
+    if (year < 1 || year > 9999) {
+      throw new Refusal("is outside the years 0001 to 9999");
+    }
+  }
+
+  static long ofTime(long hours, int minutes, int seconds) throws Refusal {
+    if (minutes > 59 || seconds > 59) {
+      throw new Refusal("has minutes or seconds above 59");
+    }
+    return ((hours * 60 + minutes) * 60 + seconds) * SECOND;
+  }
+
+  /** The digits after a decimal point. */
+  static long ofFraction(@Nullable String digits) {
+    return digits == null ? 0 : Long.parseLong((digits + "000000").substring(0, DIGITS));
+  }
+
+  static long round(long ticks, int scale) {
+    long unit = Numbers.POWERS_OF_TEN[DIGITS - scale];
+    return ticks % SECOND == 0 ? ticks : Math.floorDiv(ticks + unit / 2, unit) * unit;
+  }
+
+  static void putDate(long ticks, FieldBuffer out) throws Refusal {
+    LocalDate date = LocalDate.ofEpochDay(Math.floorDiv(ticks, DAY));
+    requireYear(date.getYear());
+    out.putDigits(date.getYear(), 4);
+    out.put('-');
+    out.putDigits(date.getMonthValue(), 2);
+    out.put('-');
+    out.putDigits(date.getDayOfMonth(), 2);
+  }
+
+  static void putTime(long ticks, FieldBuffer out) {
+    long seconds = ticks / SECOND;
+    out.putDigits(seconds / 3600, 2);
+    out.put(':');
+    out.putDigits(seconds / 60 % 60, 2);
+    out.put(':');
+    out.putDigits(seconds % 60, 2);
+    if (ticks % SECOND != 0) {
+      out.put('.');
+      out.putDigits(ticks % SECOND / 10, DIGITS - 1);
+    }
+  }
+}

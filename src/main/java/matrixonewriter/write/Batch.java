@@ -1,0 +1,51 @@
+package matrixonewriter.write;
+
+import java.util.BitSet;
+import matrixonewriter.send.Layout;
+import matrixonewriter.send.Rows;
+
+/** Rows that were accepted and encoded, with what settling their conflicts needs to know. */
+final class Batch {
+  final Rows rows;
+  final Originals originals;
+  final KeyHashes keyHashes = new KeyHashes();
+
+  /** The rows that leave their AUTO_INCREMENT number to the server. */
+  final BitSet drawing = new BitSet();
+
+  /**
+   * Whether some row has no unique key without a NULL, so that sending it twice would store it
+   * twice.
+   */
+  boolean hasKeylessRow;
+
+  /** Records that a codec refused meanwhile. They are reported already, and wait to be counted. */
+  int refused;
+
+  private long mostBytes;
+
+  Batch(Layout layout) {
+    rows = new Rows(layout.fields.size());
+    originals = new Originals(layout);
+  }
+
+  boolean isEmpty() {
+    return rows.count() == 0 && refused == 0;
+  }
+
+  long heapBytes() {
+    return rows.buffer.size() + originals.bytes() + keyHashes.bytes();
+  }
+
+  /** Empties the batch, and tells whether its buffers are still within {@code allowedBytes}. */
+  boolean recycle(long allowedBytes) {
+    mostBytes = Math.max(mostBytes, heapBytes());
+    rows.clear();
+    originals.clear();
+    keyHashes.clear();
+    drawing.clear();
+    hasKeylessRow = false;
+    refused = 0;
+    return mostBytes <= allowedBytes + allowedBytes / 8;
+  }
+}

@@ -1,0 +1,64 @@
+package matrixonewriter.write;
+
+import java.util.Arrays;
+
+/** Hashes of a batch's key values, to tell cheaply that no two rows share one. */
+final class KeyHashes {
+  private static final long MIX = 0x9E3779B97F4A7C15L;
+
+  private long[] slots = new long[256];
+  private int count;
+  private boolean repeated;
+
+  static long hash(byte[] bytes, int from, int to) {
+    long hash = 0;
+    for (int at = from; at < to; at++) {
+      hash = combine(hash, bytes[at]);
+    }
+    return hash;
+  }
+
+  static long combine(long hash, long more) {
+    long mixed = (hash + more + 1) * MIX;
+    return mixed ^ (mixed >>> 29);
+  }
+
+  void add(long hash) {
+    if (count * 2 >= slots.length) {
+      long[] old = slots;
+      slots = new long[old.length * 2];
+      for (long known : old) {
+        if (known != 0) {
+          place(known);
+        }
+      }
+    }
+    // Zero marks a free slot.
+    place(hash | Long.MIN_VALUE);
+    count++;
+  }
+
+  private void place(long hash) {
+    int slot = (int) hash & (slots.length - 1);
+    while (slots[slot] != 0 && slots[slot] != hash) {
+      slot = (slot + 1) & (slots.length - 1);
+    }
+    repeated |= slots[slot] == hash;
+    slots[slot] = hash;
+  }
+
+  /** Never false where a key repeats. */
+  boolean mayRepeat() {
+    return repeated;
+  }
+
+  long bytes() {
+    return 4L * Long.BYTES * count;
+  }
+
+  void clear() {
+    Arrays.fill(slots, 0);
+    count = 0;
+    repeated = false;
+  }
+}

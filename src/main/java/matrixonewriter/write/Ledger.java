@@ -1,0 +1,15 @@
+package matrixonewriter.write;
+
+import java.sql.SQLException;
+import matrixonewriter.server.Link;
+
+/**
+ * A task's row on the server, written in each batch's transaction, so that it shows which batches
+ * landed.
+ */
+public interface Ledger {
+  void record(Link link, Tally totals) throws SQLException;
+
+  /** Waits for any commit that is still in flight, so the answer is final. */
+  long committedBatches(Link link) throws SQLException;
+}

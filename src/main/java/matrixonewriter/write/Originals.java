@@ -1,0 +1,127 @@
+package matrixonewriter.write;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.math.BigInteger;
+import matrixonewriter.send.Field;
+import matrixonewriter.send.Layout;
+import matrixonewriter.send.Rows;
+import matrixonewriter.value.Binding;
+import matrixonewriter.value.Codec;
+import matrixonewriter.value.FieldBuffer;
+import matrixonewriter.value.Moment;
+import matrixonewriter.value.Refusal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A batch's rows as they were read, in case one is rejected after all. Bytes cost the garbage
+ * collector far less than the reader's objects would, and what a field already holds unchanged is
+ * not copied.
+ */
+final class Originals {
+  private static final int NULL = 0;
+  private static final int TRUE = 1;
+  private static final int FALSE = 2;
+  private static final int LONG = 3;
+  private static final int BIG_NUMBER = 4;
+  private static final int TEXT = 5;
+  private static final int BYTES = 6;
+  private static final int AS_FIELD = 7;
+  private static final int MOMENT = 8;
+
+  private final Layout layout;
+  private final Rows copies = new Rows(0);
+  private final FieldBuffer buffer = copies.buffer;
+
+  Originals(Layout layout) {
+    this.layout = layout;
+  }
+
+  /** Keeps a record that every codec has accepted. */
+  void add(long recordNumber, @Nullable Object[] values) throws Refusal {
+    buffer.putLong(recordNumber);
+    for (Field field : layout.fields) {
+      if (field.source != Field.DEFAULT) {
+        put(values[field.source], field.codec);
+      }
+    }
+    copies.endRow();
+  }
+
+  private void put(@Nullable Object value, Codec codec) throws Refusal {
+    if (value == null) {
+      buffer.put(NULL);
+    } else if (value instanceof BigInteger && ((BigInteger) value).bitLength() < Long.SIZE) {
+      buffer.put(LONG);
+      buffer.putLong(((BigInteger) value).longValue());
+    } else if (value instanceof Moment) {
+      buffer.put(MOMENT + ((Moment) value).part.ordinal());
+      buffer.putLong(((Moment) value).millis);
+    } else if (value instanceof Boolean) {
+      buffer.put((Boolean) value ? TRUE : FALSE);
+    } else if (codec.keepsAsRead(value)) {
+      buffer.put(AS_FIELD);
+    } else {
+      if (value instanceof byte[]) {
+        buffer.put(BYTES);
+        buffer.putBytes((byte[]) value);
+      } else {
+        buffer.put(value instanceof String ? TEXT : BIG_NUMBER);
+        buffer.putText(value.toString());
+      }
+      buffer.put(',');
+    }
+  }
+
+  /** Which record of the task this row was, counting from 1. */
+  long recordNumber(int row) {
+    return buffer.longAt(copies.start(row));
+  }
+
+  @Nullable Object[] restore(int row, Rows encoded) {
+    @Nullable Object[] values = new Object[layout.listed.size()];
+    byte[] @Nullable [] fields = encoded.values(row);
+    int at = copies.start(row) + Long.BYTES;
+    for (int index = 0; index < fields.length; index++) {
+      Field field = layout.fields.get(index);
+      if (field.source == Field.DEFAULT) {
+        continue;
+      }
+      int tag = buffer.array()[at++];
+      if (tag == LONG || tag >= MOMENT) {
+        values[field.source] =
+            tag == LONG
+                ? BigInteger.valueOf(buffer.longAt(at))
+                : new Moment(buffer.longAt(at), Moment.Part.values()[tag - MOMENT]);
+        at += Long.BYTES;
+      } else if (tag == AS_FIELD) {
+        values[field.source] =
+            revive(field.codec.binding == Binding.BYTES ? BYTES : TEXT, fields[index]);
+      } else if (tag >= BIG_NUMBER) {
+        int end = buffer.fieldEnd(at);
+        values[field.source] = revive(tag, buffer.field(at, end));
+        at = end + 1;
+      } else if (tag != NULL) {
+        values[field.source] = tag == TRUE;
+      }
+    }
+    return values;
+  }
+
+  private static Object revive(int tag, byte @Nullable [] field) {
+    byte[] bytes = requireNonNull(field);
+    if (tag == BYTES) {
+      return bytes;
+    }
+    return tag == TEXT ? new String(bytes, UTF_8) : new BigInteger(new String(bytes, UTF_8));
+  }
+
+  long bytes() {
+    return buffer.size() + 2L * Integer.BYTES * copies.count();
+  }
+
+  void clear() {
+    copies.clear();
+  }
+}

@@ -1,0 +1,9 @@
+package matrixonewriter.write;
+
+import org.jspecify.annotations.Nullable;
+
+/** Where a task's records come from. */
+public interface Source {
+  /** The next record's values, or null at the end. The array may be reused for the record after. */
+  @Nullable Object @Nullable [] next();
+}

@@ -1,0 +1,41 @@
+package matrixonewriter.write;
+
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import matrixonewriter.config.WriterException;
+
+/** A batch's place in its task's order of commits. */
+final class Turn {
+  private final CountDownLatch before;
+  private final CountDownLatch done = new CountDownLatch(1);
+
+  private Turn(CountDownLatch before) {
+    this.before = before;
+  }
+
+  static Turn first() {
+    return new Turn(new CountDownLatch(0));
+  }
+
+  Turn next() {
+    return new Turn(done);
+  }
+
+  /** Waits for the batch before this one, which ends within the bounds of its own retries. */
+  void await() {
+    await(Long.MAX_VALUE);
+  }
+
+  boolean await(long millis) {
+    try {
+      return before.await(millis, TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new WriterException("interrupted");
+    }
+  }
+
+  void finish() {
+    done.countDown();
+  }
+}
