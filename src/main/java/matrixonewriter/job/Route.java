@@ -11,6 +11,7 @@ import matrixonewriter.send.Key;
 import matrixonewriter.send.Layout;
 import matrixonewriter.send.Rows;
 import matrixonewriter.send.StatementSender;
+import matrixonewriter.server.Catalog;
 import matrixonewriter.server.Link;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
@@ -71,7 +72,11 @@ final class Route {
             obstacle != null
                 ? statements
                 : new BulkSender(layout, info, statements, scratchObstacle == null),
-            config);
+            config,
+            obstacle == null
+                && scratchObstacle == null
+                && config.writeMode == WriteMode.UPDATE
+                && mayReplace(bulk));
     if (obstacle != null) {
       description = "INSERT batches, because " + obstacle;
     } else {
@@ -93,6 +98,24 @@ final class Route {
       return "bulk loads need MatrixOne 3 or MySQL 8";
     }
     return layout.loadObstacle == null ? refusal(bulk::touch) : layout.loadObstacle;
+  }
+
+  /**
+   * A delete and an insert equal an update of every column, unless the delete reaches other tables.
+   */
+  private boolean mayReplace(BulkSender bulk) {
+    return server.info().matrixOne
+        && layout.updatesWholeRow
+        && !retry.run(
+            "Checking table " + layout.table,
+            () ->
+                server.rehearse(
+                    link -> new Catalog(link, server.info()).mayHaveChildren(layout.table)))
+        && refusal(
+                link ->
+                    bulk.sendThroughScratch(
+                        link, new Rows(layout.fields.size()), overwrite(WriteMode.REPLACE, true)))
+            == null;
   }
 
   /** What the mode does to a stored row, with no rows to do it to. */

@@ -41,7 +41,8 @@ final class Staging {
   }
 
   String createSql() {
-    return "CREATE TABLE IF NOT EXISTS " + sql.emptyCopy(layout.table, layout.keys);
+    return "CREATE TABLE IF NOT EXISTS "
+        + sql.emptyCopy(layout.table, layout.allFields(), layout.keys);
   }
 
   /** Writes nothing, but makes this node wait for what the others committed. */

@@ -5,12 +5,12 @@ import static java.util.Collections.emptyList;
 import java.sql.SQLException;
 import java.util.StringJoiner;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.IntStream;
 import matrixonewriter.config.TableName;
 import matrixonewriter.server.Link;
 import matrixonewriter.server.ServerInfo;
 import matrixonewriter.server.Sql;
 import matrixonewriter.value.Binding;
-import matrixonewriter.value.FieldBuffer;
 
 /**
  * Sends rows by LOAD DATA LOCAL from memory: new ones into the table, and the others by way of a
@@ -38,7 +38,7 @@ public final class BulkSender implements Sender {
   @Override
   public void send(Link link, Rows rows, Action action) throws SQLException {
     if (rows.isLoadable() && action.kind == Action.Kind.INSERT) {
-      load(link, layout.table, rows, action.rows);
+      load(link, layout.table, layout.allFields(), rows, action.rows);
     } else if (rows.isLoadable() && mayUseScratch && action.rows.length >= MIN_SCRATCH_ROWS) {
       sendThroughScratch(link, rows, action);
     } else {
@@ -55,8 +55,18 @@ public final class BulkSender implements Sender {
         layout.table.sibling(
             "datax_scratch_" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
     String table = matrixOne ? " TABLE " : " TEMPORARY TABLE ";
-    link.execute("CREATE" + table + sql.emptyCopy(scratch, emptyList()));
-    load(link, scratch, rows, action.rows);
+    int[] fields = action.kind == Action.Kind.DELETE ? action.key().fields : layout.allFields();
+    link.execute("CREATE" + table + sql.emptyCopy(scratch, fields, emptyList()));
+    if (action.kind == Action.Kind.DELETE) {
+      load(
+          link,
+          scratch,
+          fields,
+          rows.project(action.rows, fields),
+          IntStream.range(0, action.rows.length).toArray());
+    } else {
+      load(link, scratch, fields, rows, action.rows);
+    }
     if (action.kind == Action.Kind.UPDATE) {
       StatementSender.requireCount(
           link.execute(sql.updateFrom(scratch, action.key(), action.assigned)), action.rows.length);
@@ -68,18 +78,17 @@ public final class BulkSender implements Sender {
     link.execute("DROP" + table + Sql.name(scratch));
   }
 
-  private void load(Link link, TableName table, Rows rows, int[] chosen) throws SQLException {
+  private void load(Link link, TableName table, int[] fields, Rows rows, int[] chosen)
+      throws SQLException {
     StringJoiner columns = new StringJoiner(", ", " (", ")");
     StringJoiner conversions = new StringJoiner(", ", " SET ", "").setEmptyValue("");
-    for (Field field : layout.fields) {
+    for (int index : fields) {
+      Field field = layout.fields.get(index);
       // The data counts as binary, which MySQL would store unconverted in another character set.
       if (!matrixOne && field.codec.binding == Binding.TEXT && !field.column.utf8) {
-        columns.add("@field" + layout.fields.indexOf(field));
+        columns.add("@field" + index);
         conversions.add(
-            Sql.name(field.column.name)
-                + " = CONVERT(@field"
-                + layout.fields.indexOf(field)
-                + " USING utf8mb4)");
+            Sql.name(field.column.name) + " = CONVERT(@field" + index + " USING utf8mb4)");
       } else {
         columns.add(Sql.name(field.column.name));
       }
@@ -88,7 +97,7 @@ public final class BulkSender implements Sender {
         "LOAD DATA LOCAL INFILE 'rows' INTO TABLE "
             + Sql.name(table)
             + " "
-            + FieldBuffer.FORMAT
+            + rows.format()
             + columns
             + conversions;
     StatementSender.requireCount(link.load(text, rows.stream(chosen)), chosen.length);
@@ -96,7 +105,7 @@ public final class BulkSender implements Sender {
 
   @Override
   public void touch(Link link) throws SQLException {
-    load(link, layout.table, new Rows(layout.fields.size()), new int[0]);
+    load(link, layout.table, layout.allFields(), new Rows(layout.fields.size()), new int[0]);
   }
 
   /** On MatrixOne, even an empty load locks a keyed table. */

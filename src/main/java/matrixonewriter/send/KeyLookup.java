@@ -110,7 +110,7 @@ public final class KeyLookup {
     if (stored == null) {
       return null;
     }
-    buffer.truncate(0);
+    buffer.clear();
     try {
       layout.fields.get(field).codec.encodeStored(stored, buffer);
       return buffer.encodedField(0, buffer.size());

@@ -60,6 +60,9 @@ public final class Layout {
   /** Whether the table has any primary or unique key. */
   public final boolean keyed;
 
+  /** Whether an update assigns every column of the table. */
+  public final boolean updatesWholeRow;
+
   /** Why a bulk load would not be exact, or null. */
   public final @Nullable String loadObstacle;
 
@@ -129,6 +132,9 @@ public final class Layout {
     keyed = staging == null ? !target.keys.isEmpty() : !keys.isEmpty();
     rowsInteract =
         keyed || foreignKeys || !parents.isEmpty() || drawsUnlisted || autoIncrement != NONE;
+    updatesWholeRow =
+        fields.stream().allMatch(field -> field.updatable)
+            && (staging != null || fields.size() == target.columns.size());
     loadObstacle = obstacles.isEmpty() ? null : obstacles.get(0);
   }
 
@@ -229,7 +235,11 @@ public final class Layout {
   }
 
   public List<String> names() {
-    return names(select(field -> true));
+    return names(allFields());
+  }
+
+  public int[] allFields() {
+    return select(field -> true);
   }
 
   /** Whether an update assigns the field without comparing it with the stored value first. */

@@ -1,5 +1,7 @@
 package matrixonewriter.send;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
@@ -50,7 +52,7 @@ public final class Rows {
   public void clear() {
     count = 0;
     loadable = true;
-    buffer.truncate(0);
+    buffer.clear();
   }
 
   public int start(int row) {
@@ -89,6 +91,20 @@ public final class Rows {
     return fields;
   }
 
+  /** A copy of some fields of some rows. */
+  Rows project(int[] chosen, int[] fields) {
+    Rows narrow = new Rows(fields.length);
+    for (int row : chosen) {
+      for (int index = 0; index < fields.length; index++) {
+        int start = start(row, fields[index]);
+        narrow.buffer.putField(buffer, start, buffer.fieldEnd(start));
+        narrow.buffer.put(index == fields.length - 1 ? FieldBuffer.ROW_END : ',');
+      }
+      narrow.endRow();
+    }
+    return narrow;
+  }
+
   private int start(int row, int field) {
     int start = bounds[row];
     for (int skipped = 0; skipped < field; skipped++) {
@@ -97,8 +113,19 @@ public final class Rows {
     return start;
   }
 
+  /** The clause that tells the server how to read {@link #stream}. */
+  String format() {
+    String escape = buffer.holdsNullMark() ? "\\\\" : "";
+    return "CHARACTER SET binary FIELDS TERMINATED BY ',' ENCLOSED BY '\"' ESCAPED BY '"
+        + escape
+        + "' LINES TERMINATED BY '"
+        + FieldBuffer.ROW_END
+        + "'";
+  }
+
   /** The chosen rows as load data, without a copy. */
   InputStream stream(int[] chosen) {
+    boolean escaped = buffer.holdsNullMark();
     return new SequenceInputStream(
         new Enumeration<InputStream>() {
           private int next;
@@ -111,11 +138,16 @@ public final class Rows {
           @Override
           public InputStream nextElement() {
             int start = bounds[chosen[next]];
-            while (next + 1 < chosen.length && chosen[next + 1] == chosen[next] + 1) {
+            while (!escaped && next + 1 < chosen.length && chosen[next + 1] == chosen[next] + 1) {
               next++;
             }
-            return new ByteArrayInputStream(
-                buffer.array(), start, bounds[chosen[next++] + 1] - start);
+            int length = bounds[chosen[next++] + 1] - start;
+            return escaped
+                ? new ByteArrayInputStream(
+                    new String(buffer.array(), start, length, ISO_8859_1)
+                        .replace("\\", "\\\\")
+                        .getBytes(ISO_8859_1))
+                : new ByteArrayInputStream(buffer.array(), start, length);
           }
         });
   }

@@ -54,7 +54,7 @@ public final class StatementSender implements Sender {
   }
 
   private void write(Link link, Rows rows, Action action, Action.Kind kind) throws SQLException {
-    int[] all = layout.select(field -> true);
+    int[] all = layout.allFields();
     String text =
         sql.write(kind, "VALUES (" + Sql.repeat("?", all.length, ",") + ")", action.assigned);
     link.prepared(

@@ -1,5 +1,6 @@
 package matrixonewriter.send;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
 import matrixonewriter.config.TableName;
@@ -61,32 +62,50 @@ public final class WriteSql {
           field == layout.autoIncrement ? "t.%s = COALESCE(s.%s, t.%s)" : "t.%s = s.%s";
       assignments.add(Sql.each(layout.names(new int[] {field}), template, ""));
     }
-    return "UPDATE " + join(source, key) + " SET " + assignments;
-  }
-
-  public String deleteMatchedFromTarget(TableName source, Key key) {
-    return "DELETE t FROM " + join(source, key);
-  }
-
-  public String deleteMatchedFromSource(TableName source, Key key) {
-    return "DELETE s FROM " + join(source, key);
-  }
-
-  private String join(TableName source, Key key) {
-    return target
+    return "UPDATE "
+        + target
         + " AS t JOIN "
         + Sql.name(source)
         + " AS s ON "
-        + Sql.each(key.columns, "t.%s = s.%s", " AND ");
+        + matching(key)
+        + " SET "
+        + assignments;
+  }
+
+  public String deleteMatchedFromTarget(TableName source, Key key) {
+    return deleteMatched("t", source, key);
+  }
+
+  public String deleteMatchedFromSource(TableName source, Key key) {
+    return deleteMatched("s", source, key);
+  }
+
+  /**
+   * The match must be in a WHERE clause: without one, MatrixOne empties the table whatever it is
+   * joined to.
+   */
+  private String deleteMatched(String alias, TableName source, Key key) {
+    return "DELETE "
+        + alias
+        + " FROM "
+        + target
+        + " AS t, "
+        + Sql.name(source)
+        + " AS s WHERE "
+        + matching(key);
+  }
+
+  private static String matching(Key key) {
+    return Sql.each(key.columns, "t.%s = s.%s", " AND ");
   }
 
   /**
    * What follows CREATE TABLE for an empty table of the fields and these keys, which draws no
    * numbers.
    */
-  public String emptyCopy(TableName copy, List<Key> keys) {
+  public String emptyCopy(TableName copy, int[] fields, List<Key> keys) {
     StringJoiner extras = new StringJoiner(", ", " (", ")").setEmptyValue("");
-    if (layout.autoIncrement != Layout.NONE) {
+    if (Arrays.stream(fields).anyMatch(field -> field == layout.autoIncrement)) {
       TableColumn drawn = layout.fields.get(layout.autoIncrement).column;
       extras.add(
           Sql.name(drawn.name) + " " + drawn.kind + (drawn.unsigned ? " UNSIGNED" : "") + " NULL");
@@ -101,7 +120,7 @@ public final class WriteSql {
     return Sql.name(copy)
         + extras
         + " AS SELECT "
-        + Sql.names(layout.names())
+        + Sql.names(layout.names(fields))
         + " FROM "
         + target
         + " WHERE 1 = 0";

@@ -109,6 +109,16 @@ public final class Catalog {
     }
   }
 
+  /**
+   * Whether a foreign key may point here. The catalog does not say which database the parent is in.
+   */
+  public boolean mayHaveChildren(TableName name) throws SQLException {
+    return !link.query(
+            "SELECT constraint_name FROM information_schema.referential_constraints WHERE LOWER(referenced_table_name) = LOWER(?)",
+            name.name())
+        .isEmpty();
+  }
+
   private boolean hasForeignKeys(TableName name) throws SQLException {
     return !link.query(
             "SELECT constraint_name FROM information_schema.referential_constraints WHERE constraint_schema = ? AND table_name = ?",

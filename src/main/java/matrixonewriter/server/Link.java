@@ -168,8 +168,16 @@ public final class Link implements AutoCloseable {
     Future<?> alarm = WATCHDOG.schedule(this::timeOut, limitMillis, TimeUnit.MILLISECONDS);
     try {
       return call.call();
-    } catch (SQLException e) {
-      throw timedOut ? new SQLException("no answer within " + limitMillis + " ms", "08S01", e) : e;
+    } catch (SQLException | RuntimeException e) {
+      if (timedOut) {
+        throw new SQLException("no answer within " + limitMillis + " ms", "08S01", e);
+      }
+      // After a lost link the driver may report only that its statement is closed.
+      if (socket.isClosed() && !(e instanceof SQLException && Fault.isLinkLost((SQLException) e))) {
+        throw new SQLException("the connection was lost: " + e.getMessage(), "08S01", e);
+      }
+
+      throw e;
     } finally {
       alarm.cancel(false);
     }

@@ -10,18 +10,22 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Growing bytes in the format of a bulk load: fields split by commas, text in double quotes, NULL
- * as a bare \N. Equal values of a key column give equal bytes.
+ * as a bare word. Equal values of a key column give equal bytes.
+ *
+ * <p>A quote within text is doubled, and nothing else is escaped: an escape character costs
+ * MatrixOne a tenth of its time, and a regular expression for each field that uses it.
  */
 public final class FieldBuffer {
-  /** The clause that tells the server this format. */
-  public static final String FORMAT =
-      "CHARACTER SET binary FIELDS TERMINATED BY ',' ENCLOSED BY '\"' ESCAPED BY '\\\\' LINES TERMINATED BY '\\n'";
+  /** Not a line feed, before which MatrixOne would drop a value's closing CR. */
+  public static final char ROW_END = ';';
 
+  private static final String NULL = "NULL";
   private static final int LONGEST_NUMBER = 20;
   private static final int TEXT_SLICE = 2048;
 
   private byte[] bytes = new byte[256];
   private int size;
+  private boolean holdsNullMark;
   private final char[] slice = new char[TEXT_SLICE + 1];
 
   public byte[] array() {
@@ -36,6 +40,18 @@ public final class FieldBuffer {
     size = newSize;
   }
 
+  public void clear() {
+    size = 0;
+    holdsNullMark = false;
+  }
+
+  /**
+   * Whether some value is \N, which MatrixOne reads as NULL, even in quotes, unless it is escaped.
+   */
+  public boolean holdsNullMark() {
+    return holdsNullMark;
+  }
+
   private void reserve(int more) {
     if (bytes.length - size < more) {
       bytes = Arrays.copyOf(bytes, Math.max(size + more, bytes.length + bytes.length / 2));
@@ -47,7 +63,12 @@ public final class FieldBuffer {
     bytes[size++] = (byte) oneByte;
   }
 
-  public void put(byte[] source, int from, int to) {
+  public void putField(FieldBuffer source, int start, int end) {
+    put(source.bytes, start, end);
+    holdsNullMark |= source.holdsNullMark;
+  }
+
+  void put(byte[] source, int from, int to) {
     reserve(to - from);
     System.arraycopy(source, from, bytes, size, to - from);
     size += to - from;
@@ -66,8 +87,7 @@ public final class FieldBuffer {
   }
 
   public void putNull() {
-    put('\\');
-    put('N');
+    putAscii(NULL);
   }
 
   void putAscii(String text, int from, int to) {
@@ -109,7 +129,7 @@ public final class FieldBuffer {
       putSlice(to - from);
       from = to;
     }
-    put('"');
+    closeQuotes(text.length());
   }
 
   private void putSlice(int length) throws Refusal {
@@ -144,31 +164,30 @@ public final class FieldBuffer {
     for (byte next : value) {
       size = escape(next, bytes, size);
     }
-    bytes[size++] = '"';
+    closeQuotes(value.length);
   }
 
-  /**
-   * MatrixOne runs a regular expression over any field with a backslash, so few bytes get one:
-   * quotes are doubled and line feeds stay as they are. A bare CR would be lost at the end of a
-   * row.
-   */
+  private void closeQuotes(int length) {
+    holdsNullMark |= length == 2 && bytes[size - 2] == '\\' && bytes[size - 1] == 'N';
+    put('"');
+  }
+
   private static int escape(byte value, byte[] out, int at) {
-    if (value != '"' && value != '\\' && value != '\r') {
-      out[at] = value;
+    out[at] = value;
+    if (value != '"') {
       return at + 1;
     }
-    out[at] = value == '"' ? value : (byte) '\\';
-    out[at + 1] = value == '\r' ? (byte) 'r' : value;
+    out[at + 1] = value;
     return at + 2;
   }
 
   /**
-   * Where the field that starts at {@code start} ends. A comma or a line feed follows every field.
+   * Where the field that starts at {@code start} ends. A comma or a row's end follows every field.
    */
   public int fieldEnd(int start) {
     int at = start;
     // Quotes within a value are doubled, so each quote flips the state.
-    for (boolean quoted = false; quoted || (bytes[at] != ',' && bytes[at] != '\n'); at++) {
+    for (boolean quoted = false; quoted || (bytes[at] != ',' && bytes[at] != ROW_END); at++) {
       quoted ^= bytes[at] == '"';
     }
     return at;
@@ -176,22 +195,19 @@ public final class FieldBuffer {
 
   /** A field's bytes as they stand, one to a character, or null for NULL. */
   public @Nullable String encodedField(int start, int end) {
-    return bytes[start] == '\\' ? null : new String(bytes, start, end - start, ISO_8859_1);
+    return bytes[start] == 'N' ? null : new String(bytes, start, end - start, ISO_8859_1);
   }
 
   /** A field's value without quotes and escapes, or null for NULL. */
   public byte @Nullable [] field(int start, int end) {
     if (bytes[start] != '"') {
-      return bytes[start] == '\\' ? null : Arrays.copyOfRange(bytes, start, end);
+      return bytes[start] == 'N' ? null : Arrays.copyOfRange(bytes, start, end);
     }
     byte[] value = new byte[end - start - 2];
     int length = 0;
     for (int at = start + 1; at < end - 1; at++) {
-      byte next = bytes[at];
-      if (next == '"' || next == '\\') {
-        next = bytes[++at] == 'r' ? (byte) '\r' : bytes[at];
-      }
-      value[length++] = next;
+      value[length++] = bytes[at];
+      at += bytes[at] == '"' ? 1 : 0;
     }
     return length == value.length ? value : Arrays.copyOf(value, length);
   }

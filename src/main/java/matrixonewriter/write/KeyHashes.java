@@ -10,17 +10,22 @@ final class KeyHashes {
   private int count;
   private boolean repeated;
 
+  /** Never zero. */
   static long hash(byte[] bytes, int from, int to) {
-    long hash = 0;
+    long hash = 1;
     for (int at = from; at < to; at++) {
       hash = combine(hash, bytes[at]);
     }
-    return hash;
+    return hash | Long.MIN_VALUE;
   }
 
+  /**
+   * The last part is not mixed in, so rising keys get neighbouring slots, which are in the CPU's
+   * cache.
+   */
   static long combine(long hash, long more) {
-    long mixed = (hash + more + 1) * MIX;
-    return mixed ^ (mixed >>> 29);
+    long mixed = (hash + 1) * MIX;
+    return (mixed ^ (mixed >>> 29)) + more;
   }
 
   void add(long hash) {

@@ -23,7 +23,16 @@ public final class Outlet {
    */
   final Semaphore turns;
 
-  public Outlet(Server server, Layout layout, Sender sender, WriterConfig config) {
+  /** Whether an update may go as a delete and a load, which take MatrixOne half the time. */
+  final boolean updatesByReplacing;
+
+  public Outlet(
+      Server server,
+      Layout layout,
+      Sender sender,
+      WriterConfig config,
+      boolean updatesByReplacing) {
+    this.updatesByReplacing = updatesByReplacing;
     this.server = server;
     this.layout = layout;
     this.sender = sender;

@@ -99,7 +99,7 @@ final class Planner {
       plan.actions.add(new Action(Action.Kind.INSERT, IntStream.range(from, to).toArray(), null));
       return plan;
     }
-    Rehearsal rehearsal = new Rehearsal(layout, mode, batch, from, to);
+    Rehearsal rehearsal = new Rehearsal(outlet, batch, from, to);
     stored.forEach(rehearsal::addStored);
     parents.forEach(rehearsal::addParents);
     return rehearsal.play();

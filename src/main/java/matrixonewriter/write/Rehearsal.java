@@ -45,6 +45,7 @@ final class Rehearsal {
 
   private final Layout layout;
   private final WriteMode mode;
+  private final boolean updatesByReplacing;
   private final Batch batch;
   private final Plan plan;
   private final int[] compared;
@@ -54,9 +55,11 @@ final class Rehearsal {
   private Step step = new Step();
   private boolean drewNumbers;
 
-  Rehearsal(Layout layout, WriteMode mode, Batch batch, int from, int to) {
-    this.layout = layout;
-    this.mode = mode;
+  Rehearsal(Outlet outlet, Batch batch, int from, int to) {
+    layout = outlet.layout;
+    mode = outlet.config.writeMode;
+    // A row that draws its number must keep the stored one.
+    updatesByReplacing = outlet.updatesByReplacing && batch.drawing.isEmpty();
     this.batch = batch;
     plan = new Plan(from, to);
     List<Key> all = new ArrayList<>(layout.parents);
@@ -159,6 +162,10 @@ final class Rehearsal {
         plan.reject(row, taken);
         return;
       }
+    }
+    if (updatesByReplacing) {
+      insert(row, given);
+      return;
     }
     boolean updatedInStep = entry.step == step && entry.updatedBy != null;
     if (waitsForStep(changed.isEmpty() ? given : values)

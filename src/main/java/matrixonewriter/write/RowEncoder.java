@@ -61,7 +61,7 @@ final class RowEncoder {
     try {
       for (; index < fields.length; index++) {
         encode(index, fields[index].valueIn(values), batch.rows);
-        out.put(index == fields.length - 1 ? '\n' : ',');
+        out.put(index == fields.length - 1 ? FieldBuffer.ROW_END : ',');
       }
       if (2L * (out.size() - rowStart) > maxRowBytes
           && statementBytes(out, rowStart) > maxRowBytes) {
@@ -112,7 +112,7 @@ final class RowEncoder {
           || !drawsOnZero
           || out.size() > start + 1
           || out.array()[start] != '0') {
-        hashes[index] = field.inKey ? KeyHashes.hash(out.array(), start, out.size()) | 1 : 0;
+        hashes[index] = field.inKey ? KeyHashes.hash(out.array(), start, out.size()) : 0;
         return;
       }
       out.truncate(start);
@@ -153,7 +153,10 @@ final class RowEncoder {
       for (int at = start; at < end; at++) {
         byte next = out.array()[at];
         bytes +=
-            field.codec.binding == Binding.BYTES || next == '\'' || (next >= 0 && next < ' ')
+            field.codec.binding == Binding.BYTES
+                    || next == '\''
+                    || next == '\\'
+                    || (next >= 0 && next < ' ')
                 ? 2
                 : 1;
       }

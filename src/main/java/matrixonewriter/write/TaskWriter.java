@@ -11,6 +11,7 @@ import matrixonewriter.send.Layout;
 import matrixonewriter.server.ServerInfo;
 import matrixonewriter.server.Threads;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -18,6 +19,8 @@ import org.slf4j.LoggerFactory;
  * transaction is open while the source is awaited.
  */
 public final class TaskWriter {
+  private static final Logger LOG = LoggerFactory.getLogger(TaskWriter.class);
+
   /** Small, so that the server starts early and a slow table is found out. */
   private static final int FIRST_BATCH_ROWS = 8192;
 
@@ -25,7 +28,10 @@ public final class TaskWriter {
   private static final int MAX_GROWTH = 8;
 
   /** A load into a keyed table blocks other writers until its commit. */
-  private static final long BATCH_NANOS = TimeUnit.MILLISECONDS.toNanos(1200);
+  private static final long BLOCKING_NANOS = TimeUnit.MILLISECONDS.toNanos(1500);
+
+  /** Where nobody is blocked, larger loads cost the server less for each row. */
+  private static final long UNHURRIED_NANOS = TimeUnit.SECONDS.toNanos(3);
 
   private static final long POLL_MILLIS = 200;
 
@@ -183,11 +189,18 @@ public final class TaskWriter {
   }
 
   private void recycle(Batch batch, long busyNanos) {
-    long fitting = batch.rows.count() * BATCH_NANOS / Math.max(1, busyNanos);
+    long allowedNanos = layout.keyed && !task.outlet.staged ? BLOCKING_NANOS : UNHURRIED_NANOS;
+    long fitting = batch.rows.count() * allowedNanos / Math.max(1, busyNanos);
+    LOG.debug(
+        "{}: a batch of {} rows and {} bytes took {} ms",
+        task.name,
+        batch.rows.count(),
+        batch.rows.buffer.size(),
+        TimeUnit.NANOSECONDS.toMillis(busyNanos));
     synchronized (lock) {
       // A small batch is mostly fixed cost, so it says nothing against the limit unless it was
       // slow.
-      if (fitting > rowLimit || busyNanos > BATCH_NANOS) {
+      if (fitting > rowLimit || busyNanos > allowedNanos) {
         rowLimit =
             (int)
                 Math.min(
@@ -205,8 +218,7 @@ public final class TaskWriter {
   private void stopJob(Throwable failure) {
     task.stop.raise(config.secrets.describe(failure));
     if (!(failure instanceof WriterException) && !(failure instanceof InterruptedException)) {
-      LoggerFactory.getLogger(TaskWriter.class)
-          .debug("{} stopped", task.name, config.secrets.clean(failure));
+      LOG.debug("{} stopped", task.name, config.secrets.clean(failure));
     }
   }
 }
