@@ -11,6 +11,7 @@ import matrixonewriter.server.Link;
 import matrixonewriter.server.ServerInfo;
 import matrixonewriter.server.Sql;
 import matrixonewriter.value.Binding;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends rows by LOAD DATA LOCAL from memory: new ones into the table, and the others by way of a
@@ -84,13 +85,11 @@ public final class BulkSender implements Sender {
     StringJoiner conversions = new StringJoiner(", ", " SET ", "").setEmptyValue("");
     for (int index : fields) {
       Field field = layout.fields.get(index);
-      // The data counts as binary, which MySQL would store unconverted in another character set.
-      if (!matrixOne && field.codec.binding == Binding.TEXT && !field.column.utf8) {
-        columns.add("@field" + index);
-        conversions.add(
-            Sql.name(field.column.name) + " = CONVERT(@field" + index + " USING utf8mb4)");
-      } else {
-        columns.add(Sql.name(field.column.name));
+      String variable = "@field" + index;
+      String conversion = matrixOne ? null : conversionOnMysql(field, variable);
+      columns.add(conversion == null ? Sql.name(field.column.name) : variable);
+      if (conversion != null) {
+        conversions.add(Sql.name(field.column.name) + " = " + conversion);
       }
     }
     String text =
@@ -101,6 +100,19 @@ public final class BulkSender implements Sender {
             + columns
             + conversions;
     StatementSender.requireCount(link.load(text, rows.stream(chosen)), chosen.length);
+  }
+
+  /**
+   * MySQL would take an ENUM's position for a label, and store text unconverted in another
+   * character set.
+   */
+  private static @Nullable String conversionOnMysql(Field field, String variable) {
+    if (!field.column.labels.isEmpty() && field.codec.binding == Binding.NUMBER) {
+      return "CAST(" + variable + " AS UNSIGNED)";
+    }
+    return field.codec.binding == Binding.TEXT && !field.column.utf8
+        ? "CONVERT(" + variable + " USING utf8mb4)"
+        : null;
   }
 
   @Override

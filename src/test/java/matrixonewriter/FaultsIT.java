@@ -1,0 +1,275 @@
+package matrixonewriter;
+
+import static java.util.Arrays.asList;
+import static java.util.Collections.emptyList;
+import static java.util.Collections.singletonList;
+import static java.util.stream.Collectors.toList;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import matrixonewriter.testing.Commands;
+import matrixonewriter.testing.DatabaseTest;
+import matrixonewriter.testing.Outcome;
+import matrixonewriter.testing.Relay;
+import matrixonewriter.testing.Relay.Fate;
+import matrixonewriter.testing.TestHost;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A job that reports success has stored every good row once, whatever happened on the way. */
+class FaultsIT extends DatabaseTest {
+  private static final String KEYLESS = "CREATE TABLE t (id INT, v VARCHAR(9))";
+
+  @ParameterizedTest
+  @ValueSource(strings = {"load", "insert"})
+  void aCutLinkIsReplacedAndItsSessionSetAgain(String method) throws IOException {
+    db.execute("CREATE TABLE t (id INT, v VARCHAR(9), at TIMESTAMP NULL)");
+    try (Relay relay = Relay.at(1, "v150", Fate.CUT)) {
+      db.jobAt(relay.url(db))
+          .with(
+              "loadMethod",
+              method,
+              "batchSize",
+              100,
+              "session",
+              singletonList("SET time_zone = '+01:00'"))
+          .run(
+              IntStream.range(0, 300)
+                  .mapToObj(id -> row(id, "v" + id, "1970-01-02 01:00:00"))
+                  .collect(toList()))
+          .assertOk(0)
+          .assertLogs("1 retries");
+    }
+    assertEquals(
+        "300|300 300", rowsAndKeys() + " " + db.count("t WHERE UNIX_TIMESTAMP(at) = 86400"));
+  }
+
+  @Test
+  void aSlowSourceIsCommittedWhileItWaitsAndOutlivesAnIdleCut() throws IOException {
+    db.execute(KEYLESS);
+    try (Relay relay = new Relay(packet -> Fate.PASS)) {
+      Runnable pause =
+          () -> {
+            await(() -> db.text("SELECT SUM(rows_written) FROM status").equals("10"));
+            relay.cutLinks();
+          };
+      db.jobAt(relay.url(db))
+          .with("statusTable", "status")
+          .run(around(pairs(0, 10), pause, pairs(10, 20)))
+          .assertOk(0);
+    }
+    assertEquals("20|20", rowsAndKeys());
+  }
+
+  @Test
+  void aServerThatStopsReadingIsGivenUpOn() throws IOException {
+    db.execute("CREATE TABLE t (id INT, v LONGBLOB)");
+    byte[] large = new byte[30 << 20];
+    Arrays.fill(large, (byte) 'x');
+    try (Relay relay = Relay.at(1, "xxxx", Fate.HANG)) {
+      db.jobAt(relay.url(db) + "&socketTimeout=5000")
+          .run(row(1, large))
+          .assertOk(0)
+          .assertLogs("no answer within 5000 ms");
+    }
+    assertEquals("1|1", rowsAndKeys());
+  }
+
+  @Test
+  void aLostCommitReplyIsNeverGuessed() throws IOException {
+    db.execute(KEYLESS);
+    try (Relay relay = Relay.at(2, "COMMIT", Fate.LOSE_REPLY)) {
+      db.jobAt(relay.url(db))
+          .with("batchSize", 100)
+          .run(pairs(0, 500))
+          .assertFails("records 101 to 200 are in doubt")
+          .assertFails("statusTable");
+    }
+    await(() -> rowsAndKeys().equals("200|200"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"CUT,load", "CUT,insert", "LOSE_REPLY,load", "LOSE_REPLY,insert"})
+  void aStatusTableSettlesALostCommitEitherWay(Fate fate, String method) throws IOException {
+    db.execute(KEYLESS);
+    try (Relay relay = Relay.atCommitAfter("rows_written = 200", fate)) {
+      db.jobAt(relay.url(db))
+          .with("batchSize", 100, "statusTable", "status", "loadMethod", method)
+          .run(pairs(0, 500))
+          .assertOk(0);
+      assertEquals(1, relay.faults.get());
+    }
+    assertEquals(
+        "500|500 500|5", rowsAndKeys() + " " + db.text("SELECT rows_written, batches FROM status"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"insert ignore", "update", "replace"})
+  void aLostCommitIsReplayedOnlyWhereEveryRowHasAKey(String mode) throws IOException {
+    db.execute("CREATE TABLE t (id INT UNIQUE, v VARCHAR(9))");
+    try (Relay relay = Relay.at(1, "COMMIT", Fate.LOSE_REPLY)) {
+      db.jobAt(relay.url(db))
+          .with("writeMode", mode)
+          .run(pairs(0, 100))
+          .assertOk(0)
+          .assertLogs("100 rows written, 0 skipped");
+    }
+    assertEquals("100|100", rowsAndKeys());
+    try (Relay relay = Relay.at(1, "COMMIT", Fate.LOSE_REPLY)) {
+      db.jobAt(relay.url(db))
+          .with("writeMode", mode)
+          .run(row(null, "no key"))
+          .assertFails("in doubt");
+    }
+  }
+
+  @Test
+  void aDeadlockIsRetried() throws Exception {
+    db.execute(PAIRS, "INSERT INTO t VALUES (1, 'old')", "CREATE TABLE ballast (n INT)");
+    try (Connection other = db.server.connect(db.name);
+        Statement statement = other.createStatement()) {
+      CountDownLatch holdsRow = new CountDownLatch(1);
+      // The writer takes t's row and waits for its status row; the other session takes them the
+      // other way round.
+      Runnable takeStatusRow =
+          () ->
+              run(
+                  statement,
+                  "BEGIN",
+                  "INSERT INTO ballast VALUES (1), (2), (3), (4), (5), (6), (7), (8)",
+                  "UPDATE status SET error = 'held'");
+      try (Relay relay =
+          new Relay(
+              packet -> {
+                if (packet.contains("rows_written = 1")) {
+                  holdsRow.countDown();
+                }
+                return Fate.PASS;
+              })) {
+        CompletableFuture<Outcome> job =
+            CompletableFuture.supplyAsync(
+                () ->
+                    db.jobAt(relay.url(db))
+                        .with("writeMode", "update", "statusTable", "status")
+                        .run(around(emptyList(), takeStatusRow, pairs(1, 2))));
+        holdsRow.await();
+        boolean otherLost = false;
+        try {
+          statement.execute("UPDATE t SET v = 'other' WHERE id = 1");
+        } catch (SQLException e) {
+          otherLost = true;
+        }
+        statement.execute("ROLLBACK");
+        assertTrue(job.get().assertOk(0).log.contains("1 retries") || otherLost);
+      }
+    }
+    assertEquals("1|v1", table());
+  }
+
+  private static void run(Statement statement, String... sql) {
+    try {
+      for (String one : sql) {
+        statement.execute(one);
+      }
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"load", "insert"})
+  void aDroppedTableFailsTheJobAndRejectsNoRow(String method) {
+    db.execute(KEYLESS);
+    Outcome outcome =
+        db.job()
+            .with("loadMethod", method)
+            .run(around(emptyList(), () -> db.execute("DROP TABLE t"), pairs(0, 10)));
+    assertEquals(emptyList(), outcome.assertFails(db.name + ".t").dirty);
+  }
+
+  @Test
+  void aRevokedPrivilegeFailsTheJobAndRejectsNoRow() throws IOException {
+    db.execute(KEYLESS);
+    try (Relay relay = new Relay(packet -> Fate.PASS)) {
+      // MatrixOne remembers a session's privileges, so the link is cut too.
+      Runnable revoke =
+          () -> {
+            db.execute("REVOKE INSERT ON TABLE " + db.name + ".t FROM r" + db.name + "_0");
+            relay.cutLinks();
+          };
+      TestHost job =
+          db.jobWithOnly("INSERT, SELECT")
+              .with("connection", db.parameter(relay.url(db), "t").get("connection"));
+      assertEquals(
+          emptyList(),
+          job.run(around(emptyList(), revoke, pairs(0, 10)))
+              .assertFails(db.server.isMatrixOne() ? "privilege" : "denied")
+              .dirty);
+    }
+  }
+
+  @Test
+  void aFailedReaderStopsEveryWriter() throws IOException {
+    db.execute(PAIRS);
+    AtomicInteger next = new AtomicInteger();
+    Iterable<Object[]> endless =
+        () -> Stream.generate(() -> row(next.incrementAndGet(), "v")).iterator();
+    Runnable fail =
+        () -> {
+          await(() -> db.count("t") > 0);
+          throw new IllegalStateException("the source failed");
+        };
+    try (Relay relay = new Relay(packet -> Fate.PASS)) {
+      db.jobAt(relay.url(db))
+          .with("batchSize", 100, "statusTable", "status")
+          .runTasks(asList(endless, around(emptyList(), fail, emptyList())))
+          .assertFails("the source failed");
+      await(() -> relay.openLinks() == 0);
+    }
+    await(
+        () ->
+            Thread.getAllStackTraces().keySet().stream()
+                .noneMatch(
+                    thread ->
+                        thread.getName().matches("host-task|matrixonewriter-(send|progress)")));
+    assertEquals(
+        db.count("t") + "|failed|failed|failed",
+        db.text("SELECT SUM(rows_written), MIN(state), MAX(state), MAX(job_state) FROM status"));
+  }
+
+  @Test
+  @Timeout(900)
+  void aJobWithAStatusTableOutlivesARestart() {
+    String restart = System.getenv("MATRIXONE_RESTART");
+    assumeTrue(
+        restart != null,
+        "needs MATRIXONE_RESTART: a command that kills the server and starts it again");
+    db.execute(KEYLESS);
+    CompletableFuture<Outcome> job =
+        CompletableFuture.supplyAsync(
+            () -> db.job().with("statusTable", "status", "batchSize", 2000).run(pairs(0, 600_000)));
+    await(() -> db.count("t") > 50_000);
+    assertTrue(
+        assertDoesNotThrow(() -> Commands.run(new ProcessBuilder("sh", "-c", restart))).ok());
+    Outcome outcome = job.join();
+    db.reconnect();
+    outcome.assertOk(0).assertLogs("retry 1");
+    assertEquals(
+        "600000|600000 600000", rowsAndKeys() + " " + db.text("SELECT rows_written FROM status"));
+  }
+}

@@ -1,0 +1,196 @@
+package matrixonewriter;
+
+import static java.util.Arrays.asList;
+import static java.util.Collections.emptyList;
+import static java.util.Collections.singletonList;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.io.IOException;
+import java.util.function.Supplier;
+import matrixonewriter.testing.DatabaseTest;
+import matrixonewriter.testing.Json;
+import matrixonewriter.testing.Relay;
+import matrixonewriter.testing.Relay.Fate;
+import matrixonewriter.testing.TestHost;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** All rows appear in one transaction, or none do. */
+class PublishIT extends DatabaseTest {
+  private static final String OLD = "1|old 2|old";
+
+  @BeforeEach
+  void createTable() {
+    db.execute(PAIRS, "INSERT INTO t VALUES (1, 'old'), (2, 'old')");
+  }
+
+  private void assertLeft(String rows) {
+    assertEquals(rows + " in t", table() + " in " + db.text("SHOW TABLES"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "append,insert ignore,1|old 2|old 3|b",
+    "append,update,1|old 2|a 3|c",
+    "append,replace,1|old 2|a 3|c",
+    "overwrite,insert ignore,2|a 3|b",
+    "overwrite,update,2|a 3|c"
+  })
+  void settlesClashesByWriteMode(String publish, String mode, String expected) {
+    db.job()
+        .with("publish", publish, "writeMode", mode, "batchSize", 1)
+        .run(row(2, "a"), row(3, "b"), row(3, "c"))
+        .assertOk(0);
+    assertLeft(expected);
+  }
+
+  @Test
+  void aClashInInsertModeFailsTheJobAndNamesTheKey() {
+    db.job()
+        .with("publish", "append")
+        .run(pairs(2, 5))
+        .assertFails("nothing was published")
+        .assertFails("Duplicate entry '2'");
+    assertLeft(OLD);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"DELETE FROM @table WHERE id >= 1", "TRUNCATE TABLE t; -- nightly"})
+  void preSqlIsHeldBackUntilTheJobHasSucceeded(String sql) {
+    Supplier<TestHost> job =
+        () ->
+            db.job()
+                .with(
+                    "publish", "append", "preSql", asList(sql, "INSERT INTO t VALUES (9, 'pre')"));
+    Runnable fail =
+        () -> {
+          throw new IllegalStateException("the source failed");
+        };
+    job.get().run(around(pairs(2, 4), fail, emptyList())).assertFails("the source failed");
+    assertLeft(OLD);
+    job.get().errorLimit(0).run(row(2, "far too long")).assertFails("errorLimit");
+    assertLeft(OLD);
+    job.get().run(pairs(2, 3)).assertOk(0);
+    assertLeft("2|v2 9|pre");
+  }
+
+  @Test
+  void refusesWhatCannotBeAtomic() {
+    db.job()
+        .with("publish", "append", "preSql", asList("DELETE FROM t", "CREATE TABLE u (n INT)"))
+        .run(pairs(3, 4))
+        .assertFails("CREATE cannot");
+    db.job()
+        .with("publish", "append", "preSql", asList("DROP TABLE IF EXISTS @table", PAIRS))
+        .run(pairs(3, 4))
+        .assertFails("may not drop");
+    db.job()
+        .with("publish", "append", "preSql", singletonList("DELETE FROM nowhere"))
+        .run(pairs(3, 4))
+        .assertFails("held-back preSql");
+    db.jobWithOnly("INSERT, SELECT, DELETE")
+        .with("publish", "overwrite", "preSql", singletonList("INSERT INTO t VALUES (5, 'pre')"))
+        .run(pairs(3, 4))
+        .assertFails("staging table");
+    db.job()
+        .with(
+            "publish",
+            "append",
+            "connection",
+            asList(
+                Json.map("jdbcUrl", "jdbc:mysql://127.0.0.1:1/d", "table", "t"),
+                Json.map("jdbcUrl", "jdbc:mysql://127.0.0.1:2/d", "table", "t")))
+        .run(pairs(3, 4))
+        .assertFails("the same jdbcUrl");
+    assertLeft(OLD);
+  }
+
+  @Test
+  void theTargetKeepsItsGrantsIndexesAndSequence() {
+    db.execute(
+        "DROP TABLE t",
+        "CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, v VARCHAR(9) UNIQUE, c INT DEFAULT 7)",
+        "INSERT INTO t VALUES (50, 'old', 0)");
+    TestHost limited = db.jobWithOnly("INSERT").with("column", singletonList("v"));
+    db.job()
+        .with("publish", "overwrite", "column", asList("id", "v"))
+        .run(row(null, "a"), row(3, "b"), row(null, "a"))
+        .assertOk(1);
+    limited.run(row("b"), row("c")).assertOk(1);
+    assertEquals("a|1|7 b|0|7 c|1|7", db.text("SELECT v, IF(id > 50, 1, 0), c FROM t ORDER BY v"));
+  }
+
+  @Test
+  void updatesByAUniqueKeyAndRejectsOrphans() {
+    db.execute(
+        "CREATE TABLE u (id INT AUTO_INCREMENT PRIMARY KEY, code INT UNIQUE, p INT, FOREIGN KEY (p) REFERENCES t (id))",
+        "INSERT INTO u VALUES (40, 7, 1), (41, 8, 1)");
+    db.jobInto("u")
+        .with("publish", "append", "writeMode", "insert ignore")
+        .run(row(null, 7, 2), row(null, 9, 404))
+        .assertOk(1)
+        .assertLogs("0 rows written, 1 skipped");
+    db.jobInto("u")
+        .with("publish", "append", "writeMode", "update")
+        .run(row(null, 7, 2), row(5, 9, 2))
+        .assertOk(0);
+    assertEquals("5|9|2 40|7|2 41|8|1", db.text("SELECT * FROM u ORDER BY id"));
+  }
+
+  @Test
+  void severalTablesArePublishedTogether() {
+    db.execute("CREATE TABLE u (id INT, v VARCHAR(9))");
+    db.jobInto("u", "t")
+        .with("publish", "append")
+        .runTasks(asList(pairs(0, 1), pairs(1, 2)))
+        .assertFails("Duplicate");
+    assertEquals(0, db.count("u"));
+    db.jobInto("u", "t")
+        .with("publish", "overwrite")
+        .runTasks(asList(pairs(0, 1), pairs(1, 2)))
+        .assertOk(0);
+    assertEquals("1 1|v1", db.count("u") + " " + table());
+  }
+
+  @Test
+  void nothingIsPublishedIfTheStagedRowsWereTamperedWith() {
+    Runnable tamper =
+        () ->
+            db.execute(
+                "INSERT INTO "
+                    + db.rows("SHOW TABLES").stream()
+                        .filter(name -> name.endsWith("_0"))
+                        .findFirst()
+                        .get()
+                    + " VALUES (77, 'stray')");
+    db.job()
+        .with("publish", "overwrite")
+        .run(around(emptyList(), tamper, pairs(3, 5)))
+        .assertFails("holds 3 rows, but the tasks wrote 2");
+    assertLeft(OLD);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"CUT", "LOSE_REPLY"})
+  void aLostReplyToTheLastCommitIsSettled(Fate fate) throws IOException {
+    try (Relay relay = Relay.atCommitAfter("published = 1", fate)) {
+      db.jobAt(relay.url(db)).with("publish", "append").run(pairs(3, 4)).assertOk(0);
+      assertEquals(1, relay.faults.get());
+    }
+    assertLeft(OLD + " 3|v3");
+  }
+
+  @Test
+  void aLeftoverStagingTableIsReported() {
+    db.execute("CREATE TABLE t__datax_staging_20260101000000abcdefgh_0 (id INT)");
+    db.job()
+        .with("publish", "append")
+        .run(pairs(3, 4))
+        .assertOk(0)
+        .assertLogs("WARN Found the staging table t__datax_staging_2026");
+  }
+}

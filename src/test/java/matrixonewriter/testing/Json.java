@@ -1,0 +1,27 @@
+package matrixonewriter.testing;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Job files, and maps written in one line. */
+public final class Json {
+  public static final ObjectMapper MAPPER = new ObjectMapper();
+
+  private Json() {}
+
+  /** From keys and values in turn. */
+  public static Map<String, Object> map(Object... pairs) {
+    Map<String, Object> map = new LinkedHashMap<>();
+    for (int index = 0; index < pairs.length; index += 2) {
+      map.put((String) pairs[index], pairs[index + 1]);
+    }
+    return map;
+  }
+
+  @SuppressWarnings("unchecked")
+  public static Map<String, Object> asMap(JsonNode node) {
+    return MAPPER.convertValue(node, Map.class);
+  }
+}

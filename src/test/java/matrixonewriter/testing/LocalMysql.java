@@ -1,0 +1,92 @@
+package matrixonewriter.testing;
+
+import static java.util.Collections.singletonList;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+
+/** A MySQL 8 on loopback that ends with this JVM. */
+final class LocalMysql {
+  private static final Path INSTALLED =
+      Paths.get(System.getProperty("user.home"), ".cache", "matrixonewriter", "mysql");
+
+  private LocalMysql() {}
+
+  /** Null where there is neither MySQL 8 nor a way to install it. */
+  static Path findOrInstall() throws IOException, InterruptedException {
+    Path own = INSTALLED.resolve("bin/mysqld");
+    Path onPath = Commands.find("mysqld");
+    if (onPath != null && Commands.require(onPath.toString(), "--version").contains("Ver 8.")) {
+      return onPath;
+    }
+    Path installer =
+        Commands.find("micromamba") != null ? Commands.find("micromamba") : Commands.find("conda");
+    if (!Files.exists(own) && installer != null) {
+      System.out.println("Installing MySQL 8.4 from conda-forge into " + INSTALLED);
+      Commands.require(
+          installer.toString(),
+          "create",
+          "-y",
+          "-q",
+          "-p",
+          INSTALLED.toString(),
+          "--override-channels",
+          "-c",
+          "conda-forge",
+          "mysql-server=8.4");
+    }
+    return Files.exists(own) ? own : null;
+  }
+
+  /** Gives the port, on which the server will soon answer. */
+  static int start(Path mysqld) throws IOException, InterruptedException {
+    Path home = Files.createTempDirectory("mysql");
+    int port;
+    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      port = free.getLocalPort();
+    }
+    // DataX's own MySQL driver needs the older kind of password.
+    String login =
+        "ALTER USER root@localhost IDENTIFIED WITH mysql_native_password BY '"
+            + TestServer.PASSWORD
+            + "';";
+    Path setUp = Files.write(home.resolve("init.sql"), singletonList(login));
+    String data = "--datadir=" + home.resolve("data");
+    String user = "--user=" + System.getProperty("user.name");
+    Commands.require(mysqld.toString(), "--no-defaults", "--initialize-insecure", data, user);
+    Process server =
+        new ProcessBuilder(
+                mysqld.toString(),
+                "--no-defaults",
+                data,
+                user,
+                "--port=" + port,
+                "--bind-address=127.0.0.1",
+                "--socket=" + home.resolve("socket"),
+                "--mysqlx=OFF",
+                "--local-infile=ON",
+                "--character-set-server=utf8mb4",
+                "--skip-log-bin",
+                "--loose-mysql-native-password=ON",
+                "--innodb-flush-log-at-trx-commit=2",
+                "--init-file=" + setUp)
+            .redirectErrorStream(true)
+            .redirectOutput(home.resolve("log").toFile())
+            .start();
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server, home)));
+    return port;
+  }
+
+  private static void stop(Process server, Path home) {
+    try {
+      server.destroyForcibly().waitFor();
+      Folders.delete(home);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}
