@@ -147,6 +147,29 @@ class ConflictsIT extends DatabaseTest {
   }
 
   @Test
+  void aBinaryKeyTakesAnyNumberOfRows() {
+    db.execute("CREATE TABLE t (k BINARY(16) PRIMARY KEY, id INT)");
+    db.job()
+        .run(IntStream.range(0, 20_000).mapToObj(id -> row("k" + id, id)).collect(toList()))
+        .assertOk(0);
+    assertEquals("20000|20000", rowsAndKeys());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"load,", "insert,", "auto,append"})
+  void aUniqueIndexStaysWholeBesideNullsAndAForeignKey(String method, String publish) {
+    db.execute(
+        "CREATE TABLE t (id INT PRIMARY KEY, day DATE UNIQUE)",
+        "CREATE TABLE child (p INT, FOREIGN KEY (p) REFERENCES t (id))");
+    db.job()
+        .with("loadMethod", method, "publish", publish)
+        .run(row(1, "2022-03-21"), row(2, null))
+        .assertOk(0);
+    db.job().with("loadMethod", method).run(row(3, "2022-03-21")).assertOk(1);
+    assertEquals("1|2022-03-21 2|<null>", table());
+  }
+
+  @Test
   void fewStoredKeysAmongManyAreFoundByList() {
     db.execute("CREATE TABLE t (id INT, b INT, v INT, PRIMARY KEY (id, b))");
     db.job()

@@ -79,7 +79,7 @@ class FaultsIT extends DatabaseTest {
   @Test
   void aServerThatStopsReadingIsGivenUpOn() throws IOException {
     db.execute("CREATE TABLE t (id INT, v LONGBLOB)");
-    byte[] large = new byte[30 << 20];
+    byte[] large = new byte[9 << 20];
     Arrays.fill(large, (byte) 'x');
     try (Relay relay = Relay.at(1, "xxxx", Fate.HANG)) {
       db.jobAt(relay.url(db) + "&socketTimeout=5000")

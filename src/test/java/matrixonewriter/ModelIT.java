@@ -2,6 +2,7 @@ package matrixonewriter;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Arrays.asList;
+import static java.util.Collections.emptyList;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -87,7 +88,7 @@ class ModelIT extends DatabaseTest {
   private final List<Integer[]> model = new ArrayList<>();
 
   static Stream<Arguments> seeds() {
-    return IntStream.range(0, SEEDS)
+    return IntStream.range(Integer.getInteger("firstSeed", 0), SEEDS)
         .boxed()
         .flatMap(seed -> Stream.of(Arguments.of(seed, "load"), Arguments.of(seed, "insert")));
   }
@@ -110,7 +111,7 @@ class ModelIT extends DatabaseTest {
                   "column",
                   COLUMNS,
                   "loadMethod",
-                  method,
+                  method.equals("load") && types.contains(Type.BYTES) ? "auto" : method,
                   "writeMode",
                   mode,
                   "batchSize",
@@ -138,7 +139,8 @@ class ModelIT extends DatabaseTest {
               .sorted()
               .collect(toList()),
           context);
-      assertEquals(modelRows(), storedRows(), context);
+      assertEquals(emptyList(), without(modelRows(), storedRows()), "missing: " + context);
+      assertEquals(emptyList(), without(storedRows(), modelRows()), "extra: " + context);
     }
     assertEquals("parent t", db.text("SHOW TABLES"));
   }
@@ -278,5 +280,10 @@ class ModelIT extends DatabaseTest {
             .mapToObj(column -> String.format(types.get(column).number, COLUMNS.get(column)))
             .collect(joining(", "));
     return db.rows("SELECT " + numbers + ", p, n FROM t").stream().sorted().collect(toList());
+  }
+
+  private static List<String> without(List<String> rows, List<String> others) {
+    others.forEach(rows::remove);
+    return rows;
   }
 }

@@ -87,6 +87,24 @@ class ServerFactsIT extends DatabaseTest {
   }
 
   @Test
+  void aValuesClauseConvertsAnEnumTwice() {
+    db.execute(
+        "CREATE TABLE e (id INT, v ENUM('0', '1'))",
+        "INSERT INTO e VALUES (1, '0')",
+        "INSERT INTO e SELECT 2, '0'");
+    assertEquals("1 0", db.text("SELECT v FROM e ORDER BY id"));
+  }
+
+  @Test
+  void aNullLosesTheOtherEntriesOfAUniqueIndexBesideAForeignKey() {
+    db.execute(
+        "CREATE TABLE c (p INT, day DATE UNIQUE, FOREIGN KEY (p) REFERENCES t (id))",
+        "INSERT INTO c VALUES (1, '2022-03-21'), (1, NULL)",
+        "INSERT INTO c VALUES (1, '2022-03-21')");
+    assertEquals(3, db.count("c"));
+  }
+
+  @Test
   void aTableCreatedInATransactionGoesWithIt() {
     db.execute("BEGIN", "CREATE TABLE s (id INT)", "ROLLBACK");
     assertEquals("t", db.text("SHOW TABLES"));

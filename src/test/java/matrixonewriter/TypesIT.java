@@ -15,12 +15,16 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.TimeZone;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import matrixonewriter.testing.DatabaseTest;
 import matrixonewriter.testing.Outcome;
+import matrixonewriter.testing.TestHost;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -256,8 +260,8 @@ class TypesIT extends DatabaseTest {
             .refuses("element", "[1,x,3]", "[1,2,1e39]", "[]"),
         new Case("VECF64(2)").onMatrixOne().keeps("[0.1234567890123456, -1]"),
         new Case("SET('a','b')")
-            .readAs("CAST(v AS CHAR)")
-            .keeps("a,b")
+            .readAs("CAST(v AS UNSIGNED)")
+            .stores("a,b", 3)
             .refuses("the server refused", "c"));
   }
 
@@ -320,12 +324,11 @@ class TypesIT extends DatabaseTest {
                 Timestamp.valueOf("1960-06-01 00:00:00.5"),
                 "1960-06-01 00:00:00.500000"),
         new Case("TIMESTAMP(3) NULL")
-            .readAs("CAST(UNIX_TIMESTAMP(v) AS DECIMAL(13,3))")
             .stores(
                 "2024-05-01 09:00:00.25",
-                "1714521600.250",
-                "2024-05-01T00:00:00Z",
-                "1714521600.000"),
+                "2024-05-01 00:00:00.250",
+                "2024-05-01T00:00:00.5Z",
+                "2024-05-01 00:00:00.500"),
         new Case("TIME(6)")
             .keeps("08:15:59.999999", "-838:59:58.500000", "-00:00:00.500000")
             .stores("1 12:00:00.1", "36:00:00.100000")
@@ -345,7 +348,10 @@ class TypesIT extends DatabaseTest {
   static Stream<Arguments> cases() {
     return Stream.of(numbers(), strings(), dates())
         .flatMap(cases -> cases)
-        .flatMap(one -> Stream.of(Arguments.of(one, "auto"), Arguments.of(one, "insert")));
+        .flatMap(
+            one ->
+                Stream.of("auto", "insert", "update", "publish")
+                    .map(way -> Arguments.of(one, way)));
   }
 
   private static String repeat(String text, int count) {
@@ -354,17 +360,33 @@ class TypesIT extends DatabaseTest {
 
   @ParameterizedTest(name = "{0} by {1}")
   @MethodSource("cases")
-  void storesOrRefuses(Case one, String method) {
+  void storesOrRefuses(Case one, String way) {
     if (one.onlyMatrixOne) {
       assumeMatrixOne();
     }
-    db.execute("CREATE TABLE t (id INT PRIMARY KEY, v " + one.type + ")");
-    Outcome outcome =
+    db.execute(
+        "SET time_zone = '+00:00'",
+        "CREATE TABLE t (id INT PRIMARY KEY, v " + one.type + ", unlisted INT)");
+    TestHost job =
         db.job()
-            .with("loadMethod", method, "session", singletonList("SET time_zone = '+09:00'"))
-            .run(one.rows);
-    outcome.assertOk(one.reasons.size());
-    assertEquals(one.stored, db.rows("SELECT id, " + one.select + " FROM t ORDER BY id"));
+            .with(
+                "column",
+                asList("id", "v"),
+                "session",
+                singletonList("SET time_zone = '+09:00'"),
+                "loadMethod",
+                way.equals("insert") ? way : "auto",
+                "publish",
+                way.equals("publish") ? "append" : null);
+    List<Object[]> rows = new ArrayList<>(one.rows);
+    if (way.equals("update")) {
+      // Enough stored rows for the update to go through a scratch table.
+      IntStream.range(-32, 0).forEach(id -> rows.add(row(id, one.rows.get(0)[1])));
+      job.with("writeMode", "update").run(rows).assertOk(one.reasons.size());
+    }
+    Outcome outcome = job.run(rows).assertOk(one.reasons.size());
+    assertEquals(
+        one.stored, db.rows("SELECT id, " + one.select + " FROM t WHERE id >= 0 ORDER BY id"));
     for (int index = 0; index < one.reasons.size(); index++) {
       String reason = outcome.dirty.get(index).reason;
       assertTrue(
@@ -439,10 +461,10 @@ class TypesIT extends DatabaseTest {
     Outcome outcome =
         db.job()
             .with("loadMethod", method)
-            .run(row(1, new byte[Integer.parseInt(limit) / 2]), row(2, new byte[1 << 20]))
+            .run(row(1, new byte[Integer.parseInt(limit) / 2]), row(2, new byte[16 << 20]))
             .assertOk(1);
     assertTrue(outcome.dirty.get(0).reason.contains(limit));
-    assertEquals("2|1048576", db.text("SELECT id, LENGTH(v) FROM t"));
+    assertEquals("2|16777216", db.text("SELECT id, LENGTH(v) FROM t"));
   }
 
   @ParameterizedTest
@@ -459,6 +481,25 @@ class TypesIT extends DatabaseTest {
         .run(row("\\N"), row("中\\'文"))
         .assertOk(0);
     assertEquals("\\N 中\\'文", table());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"insert,", "load,", "auto,append"})
+  void anEnumIsUpdatedByAUniqueKeyUnlessTheServerWouldStoreAnotherLabel(
+      String method, String publish) {
+    db.execute("CREATE TABLE t (id INT UNIQUE, v ENUM('a', 'b'), n ENUM('0', '1'))");
+    IntFunction<List<Object[]>> rows =
+        shift ->
+            IntStream.range(0, 60)
+                .mapToObj(id -> row(id, asList("a", "b", null).get((id + shift) % 3), "0"))
+                .collect(toList());
+    TestHost job = db.job().with("loadMethod", method, "publish", publish);
+    job.run(rows.apply(0)).assertOk(0);
+    job.with("writeMode", "update", "updateColumn", singletonList("v"))
+        .run(rows.apply(1))
+        .assertOk(0);
+    assertEquals("0|b|0 1|<null>|0 2|a|0", db.text("SELECT * FROM t WHERE id < 3 ORDER BY id"));
+    assertEquals(db.server.isMatrixOne(), !job.with("updateColumn", null).run(rows.apply(2)).ok());
   }
 
   @Test

@@ -1,6 +1,7 @@
 package matrixonewriter.job;
 
 import java.sql.SQLException;
+import java.util.stream.IntStream;
 import matrixonewriter.config.LoadMethod;
 import matrixonewriter.config.WriteMode;
 import matrixonewriter.config.WriterConfig;
@@ -36,7 +37,7 @@ final class Route {
     this.retry = retry;
     ServerInfo info = server.info();
     StatementSender statements = new StatementSender(layout, info, config.statementRows);
-    BulkSender bulk = new BulkSender(layout, info, statements, true);
+    BulkSender bulk = new BulkSender(layout, statements, true);
     String obstacle =
         config.loadMethod == LoadMethod.INSERT ? "loadMethod is insert" : loadObstacle(bulk);
     String scratchObstacle = null;
@@ -71,7 +72,7 @@ final class Route {
             layout,
             obstacle != null
                 ? statements
-                : new BulkSender(layout, info, statements, scratchObstacle == null),
+                : new BulkSender(layout, statements, scratchObstacle == null),
             config,
             obstacle == null
                 && scratchObstacle == null
@@ -121,11 +122,17 @@ final class Route {
   /** What the mode does to a stored row, with no rows to do it to. */
   private Action overwrite(WriteMode mode, boolean matrixOne) {
     Key key = layout.keys.get(0);
-    int[] plain = layout.select(field -> field.updatable && !field.inKey);
-    int[] assigned = plain.length == 0 ? layout.select(field -> field.updatable) : plain;
     if (mode == WriteMode.UPDATE) {
-      return new Action(
-          matrixOne ? Action.Kind.UPDATE : Action.Kind.UPSERT, new int[0], key, assigned);
+      int[] assigned =
+          IntStream.range(0, layout.fields.size())
+              .filter(
+                  field ->
+                      layout.fields.get(field).updatable
+                          && (layout.keys.size() > 1 || !key.has(field)))
+              .toArray();
+      return matrixOne && assigned.length > 0
+          ? Action.update(layout, new int[0], key, assigned)
+          : new Action(Action.Kind.UPSERT, new int[0], key, assigned);
     }
     return new Action(matrixOne ? Action.Kind.DELETE : Action.Kind.REPLACE, new int[0], key);
   }

@@ -1,12 +1,14 @@
 package matrixonewriter.job;
 
-import static java.util.Arrays.asList;
 import static java.util.Collections.singletonList;
+import static java.util.stream.Collectors.toList;
 
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriteMode;
 import matrixonewriter.config.WriterException;
@@ -71,12 +73,14 @@ final class Staging {
               .filter(field -> layout.fields.get(field).updatable && !key.has(field))
               .toArray();
       if (mode == WriteMode.UPDATE && assigned.length > 0) {
-        link.execute(sql.updateFrom(layout.table, key, assigned));
+        for (String condition : groups()) {
+          sql.updateFrom(link, layout.table, key, assigned, condition);
+        }
       }
       matched += link.execute(sql.deleteMatchedFromSource(layout.table, key));
     }
     long inserted = 0;
-    for (String condition : insertOrder()) {
+    for (String condition : groups()) {
       inserted += link.execute(sql.insertFrom(layout.table, condition));
     }
     if (matched + inserted != staged) {
@@ -90,12 +94,25 @@ final class Staging {
     return mode == WriteMode.INSERT_IGNORE ? matched : 0;
   }
 
-  /** Given numbers go first, so that none is drawn for another row. */
-  private List<String> insertOrder() {
-    if (layout.autoIncrement == Layout.NONE) {
-      return singletonList("1 = 1");
+  /**
+   * Conditions that part the staged rows into those that may share a statement. Given numbers go
+   * first, so that none is drawn for another row.
+   */
+  private List<String> groups() {
+    List<List<String>> nullable = new ArrayList<>();
+    if (layout.autoIncrement != Layout.NONE) {
+      nullable.add(layout.names(new int[] {layout.autoIncrement}));
     }
-    String column = Sql.name(layout.fields.get(layout.autoIncrement).column.name);
-    return asList(column + " IS NOT NULL", column + " IS NULL");
+    target.layout.quirks.nullSensitiveKeys.forEach(key -> nullable.add(key.columns));
+    List<String> groups = singletonList("1 = 1");
+    for (List<String> columns : nullable) {
+      String whole = Sql.each(columns, "s.%s IS NOT NULL", " AND ");
+      groups =
+          groups.stream()
+              .flatMap(
+                  group -> Stream.of(group + " AND " + whole, group + " AND NOT (" + whole + ")"))
+              .collect(toList());
+    }
+    return groups;
   }
 }

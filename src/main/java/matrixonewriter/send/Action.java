@@ -2,6 +2,7 @@ package matrixonewriter.send;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** One thing to do to the table with some rows of a batch. */
@@ -29,6 +30,25 @@ public final class Action {
     this.rows = rows;
     this.key = key;
     this.assigned = assigned;
+  }
+
+  /**
+   * An update of the rows that {@code key} finds, as an upsert where that is the same, for it is
+   * much quicker.
+   */
+  public static Action update(Layout layout, int[] rows, Key key, int[] assigned) {
+    // MatrixOne's upsert finds a row by its primary key only, assigns no key column, and checks the
+    // whole row.
+    boolean alike =
+        key.isPrimary()
+            && Arrays.stream(assigned).noneMatch(field -> layout.fields.get(field).inKey)
+            && (layout.fields.stream().allMatch(field -> field.updatable)
+                || (layout.keys.size() == 1 && !layout.serverJudges));
+    return new Action(alike ? Kind.UPSERT : Kind.UPDATE, rows, key, assigned);
+  }
+
+  Action forRows(int[] others) {
+    return new Action(kind, others, key, assigned);
   }
 
   Key key() {

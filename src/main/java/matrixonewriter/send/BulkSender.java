@@ -8,7 +8,6 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
 import matrixonewriter.config.TableName;
 import matrixonewriter.server.Link;
-import matrixonewriter.server.ServerInfo;
 import matrixonewriter.server.Sql;
 import matrixonewriter.value.Binding;
 import org.jspecify.annotations.Nullable;
@@ -22,17 +21,16 @@ public final class BulkSender implements Sender {
   private static final int MIN_SCRATCH_ROWS = 32;
 
   private final Layout layout;
-  private final boolean matrixOne;
+
   private final StatementSender statements;
   private final boolean mayUseScratch;
   private final WriteSql sql;
 
-  public BulkSender(
-      Layout layout, ServerInfo server, StatementSender statements, boolean mayUseScratch) {
+  public BulkSender(Layout layout, StatementSender statements, boolean mayUseScratch) {
     this.layout = layout;
     this.statements = statements;
     this.mayUseScratch = mayUseScratch;
-    matrixOne = server.matrixOne;
+
     sql = new WriteSql(layout, layout.table);
   }
 
@@ -55,7 +53,7 @@ public final class BulkSender implements Sender {
     TableName scratch =
         layout.table.sibling(
             "datax_scratch_" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
-    String table = matrixOne ? " TABLE " : " TEMPORARY TABLE ";
+    String table = layout.matrixOne ? " TABLE " : " TEMPORARY TABLE ";
     int[] fields = action.kind == Action.Kind.DELETE ? action.key().fields : layout.allFields();
     link.execute("CREATE" + table + sql.emptyCopy(scratch, fields, emptyList()));
     if (action.kind == Action.Kind.DELETE) {
@@ -69,8 +67,7 @@ public final class BulkSender implements Sender {
       load(link, scratch, fields, rows, action.rows);
     }
     if (action.kind == Action.Kind.UPDATE) {
-      StatementSender.requireCount(
-          link.execute(sql.updateFrom(scratch, action.key(), action.assigned)), action.rows.length);
+      sql.updateFrom(link, scratch, action.key(), action.assigned, "1 = 1");
     } else if (action.kind == Action.Kind.DELETE) {
       link.execute(sql.deleteMatchedFromTarget(scratch, action.key()));
     } else {
@@ -86,7 +83,7 @@ public final class BulkSender implements Sender {
     for (int index : fields) {
       Field field = layout.fields.get(index);
       String variable = "@field" + index;
-      String conversion = matrixOne ? null : conversionOnMysql(field, variable);
+      String conversion = layout.matrixOne ? null : conversionOnMysql(field, variable);
       columns.add(conversion == null ? Sql.name(field.column.name) : variable);
       if (conversion != null) {
         conversions.add(Sql.name(field.column.name) + " = " + conversion);
@@ -99,7 +96,11 @@ public final class BulkSender implements Sender {
             + rows.format()
             + columns
             + conversions;
-    StatementSender.requireCount(link.load(text, rows.stream(chosen)), chosen.length);
+    long loaded = link.load(text, rows.stream(chosen));
+    if (loaded != chosen.length) {
+      throw new SQLException(
+          "the server loaded " + loaded + " rows where " + chosen.length + " were sent");
+    }
   }
 
   /**
@@ -110,7 +111,7 @@ public final class BulkSender implements Sender {
     if (!field.column.labels.isEmpty() && field.codec.binding == Binding.NUMBER) {
       return "CAST(" + variable + " AS UNSIGNED)";
     }
-    return field.codec.binding == Binding.TEXT && !field.column.utf8
+    return field.column.kind.equals("json") || !field.column.utf8
         ? "CONVERT(" + variable + " USING utf8mb4)"
         : null;
   }
@@ -118,14 +119,5 @@ public final class BulkSender implements Sender {
   @Override
   public void touch(Link link) throws SQLException {
     load(link, layout.table, layout.allFields(), new Rows(layout.fields.size()), new int[0]);
-  }
-
-  /** On MatrixOne, even an empty load locks a keyed table. */
-  @Override
-  public boolean lockTable(Link link) throws SQLException {
-    if (matrixOne) {
-      touch(link);
-    }
-    return matrixOne;
   }
 }

@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
 public final class Layout {
   public static final int NONE = -1;
 
+  public final boolean matrixOne;
+
   /** Where rows go: the target, or its staging table. */
   public final TableName table;
 
@@ -60,7 +62,12 @@ public final class Layout {
   /** Whether the table has any primary or unique key. */
   public final boolean keyed;
 
-  /** Whether an update assigns every column of the table. */
+  public final Quirks quirks;
+
+  /**
+   * Whether a delete and an insert equal an update: it assigns every column, and no other table
+   * would notice.
+   */
   public final boolean updatesWholeRow;
 
   /** Why a bulk load would not be exact, or null. */
@@ -76,6 +83,7 @@ public final class Layout {
       List<String> columns,
       List<String> updateColumns,
       Codecs codecs) {
+    matrixOne = codecs.matrixOne;
     table = staging == null ? target.name : staging;
     listed = columns.stream().map(column -> target.column(column).name).collect(toList());
     fields = fields(target, updateColumns, codecs);
@@ -119,12 +127,7 @@ public final class Layout {
         obstacles.add("column " + field.column.name + " is " + field.column.type);
       }
     }
-    if (staging == null && target.loadIgnoresColumnList && fields.size() < target.columns.size()) {
-      obstacles.add(
-          "the table has a FULLTEXT, vector or MASTER index, and not every column is listed");
-    }
-    boolean foreignKeys =
-        staging == null && (target.foreignKeys == null || !target.foreignKeys.isEmpty());
+    boolean foreignKeys = staging == null && target.hasParents();
     serverJudges =
         uncomparedKey
             || foreignKeys
@@ -134,8 +137,9 @@ public final class Layout {
         keyed || foreignKeys || !parents.isEmpty() || drawsUnlisted || autoIncrement != NONE;
     updatesWholeRow =
         fields.stream().allMatch(field -> field.updatable)
-            && (staging != null || fields.size() == target.columns.size());
-    loadObstacle = obstacles.isEmpty() ? null : obstacles.get(0);
+            && (staging != null || (fields.size() == target.columns.size() && !target.hasChildren));
+    quirks = new Quirks(target, this, staging != null);
+    loadObstacle = obstacles.isEmpty() ? quirks.loadObstacle : obstacles.get(0);
   }
 
   private List<Field> fields(Table target, List<String> updateColumns, Codecs codecs) {
@@ -242,6 +246,14 @@ public final class Layout {
     return select(field -> true);
   }
 
+  /**
+   * In a VALUES or SET clause, MatrixOne turns a label into a position, and then looks that
+   * position up as a label once more. A load and a SELECT clause are free of this.
+   */
+  boolean convertsTwice(int field) {
+    return matrixOne && fields.get(field).column.hasPositionForLabel();
+  }
+
   /** Whether an update assigns the field without comparing it with the stored value first. */
   public boolean assignsAlways(int index) {
     Field field = fields.get(index);
@@ -255,9 +267,12 @@ public final class Layout {
   }
 
   List<String> comparables(Key key) {
-    return IntStream.range(0, key.fields.length)
-        .mapToObj(
-            part -> fields.get(key.fields[part]).codec.comparable(Sql.name(key.columns.get(part))))
-        .collect(toList());
+    List<String> columns = new ArrayList<>();
+    for (int part = 0; part < key.fields.length; part++) {
+      String column = Sql.name(key.columns.get(part));
+      String type = fields.get(key.fields[part]).codec.comparedAs();
+      columns.add(type == null ? column : "CAST(" + column + " AS " + type + ")");
+    }
+    return columns;
   }
 }

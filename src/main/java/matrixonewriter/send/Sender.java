@@ -9,10 +9,7 @@ public interface Sender {
 
   /**
    * Writes no row, which proves the privilege. On MatrixOne it also makes this node wait for the
-   * commits of the others.
+   * commits of the others, and as a load it locks a keyed table.
    */
   void touch(Link link) throws SQLException;
-
-  /** Keeps other writers off the whole table until the transaction ends, if this way can. */
-  boolean lockTable(Link link) throws SQLException;
 }

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.util.Arrays;
+import matrixonewriter.server.Fault;
 import matrixonewriter.server.Link;
 import matrixonewriter.server.ServerInfo;
 import matrixonewriter.server.Sql;
@@ -12,9 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends rows as PreparedStatement batches, which the driver joins into multi-row statements. */
 public final class StatementSender implements Sender {
-  /** MatrixOne expands a list of tuples into a chain of ORs, which is slow when long. */
-  private static final int MAX_TUPLES = 256;
-
   private final Layout layout;
   private final WriteSql sql;
   private final int statementRows;
@@ -33,30 +30,16 @@ public final class StatementSender implements Sender {
   public void send(Link link, Rows rows, Action action) throws SQLException {
     if (action.kind == Action.Kind.DELETE) {
       delete(link, rows, action);
-    } else if (action.kind != Action.Kind.UPDATE) {
-      write(link, rows, action, action.kind);
-    } else if (upsertsAlike(action)) {
-      write(link, rows, action, Action.Kind.UPSERT);
-    } else {
+    } else if (action.kind == Action.Kind.UPDATE) {
       updateEach(link, rows, action);
+    } else {
+      write(link, rows, action);
     }
   }
 
-  /**
-   * MatrixOne's upsert finds a row by its primary key only, assigns no key column, and checks the
-   * whole row.
-   */
-  private boolean upsertsAlike(Action update) {
-    boolean wholeRow = layout.fields.stream().allMatch(field -> field.updatable);
-    return update.key().isPrimary()
-        && Arrays.stream(update.assigned).noneMatch(field -> layout.fields.get(field).inKey)
-        && (wholeRow || (layout.keys.size() == 1 && !layout.serverJudges));
-  }
-
-  private void write(Link link, Rows rows, Action action, Action.Kind kind) throws SQLException {
+  private void write(Link link, Rows rows, Action action) throws SQLException {
     int[] all = layout.allFields();
-    String text =
-        sql.write(kind, "VALUES (" + Sql.repeat("?", all.length, ",") + ")", action.assigned);
+    String text = sql.write(action.kind, sql.oneRow(), action.assigned);
     link.prepared(
         text,
         statement -> {
@@ -101,34 +84,16 @@ public final class StatementSender implements Sender {
                     action.key().fields);
                 return statement.executeLargeUpdate();
               });
-      requireCount(found, 1);
+      if (found == 0) {
+        throw new SQLException("a row to update was removed meanwhile", Fault.TRY_AGAIN);
+      }
     }
   }
 
   private void delete(Link link, Rows rows, Action action) throws SQLException {
-    int[] key = action.key().fields;
-    String tuple = key.length == 1 ? "?" : "(" + Sql.repeat("?", key.length, ",") + ")";
-    int most = key.length == 1 ? KeyLookup.MAX_LIST : MAX_TUPLES;
-    for (int from = 0; from < action.rows.length; from += most) {
-      int[] chunk =
-          Arrays.copyOfRange(action.rows, from, Math.min(action.rows.length, from + most));
-      String text =
-          "DELETE FROM "
-              + Sql.name(layout.table)
-              + " WHERE ("
-              + String.join(", ", layout.comparables(action.key()))
-              + ") IN ("
-              + Sql.repeat(tuple, chunk.length, ",")
-              + ")";
-      link.prepared(
-          text,
-          statement -> {
-            int next = 1;
-            for (int row : chunk) {
-              next = bind(statement, next, rows.values(row), key);
-            }
-            return statement.executeLargeUpdate();
-          });
+    for (int[] chunk : KeyCondition.chunks(action.rows)) {
+      KeyCondition.among(layout, action.key(), rows, chunk)
+          .run(link, "DELETE", PreparedStatement::executeLargeUpdate);
     }
   }
 
@@ -136,16 +101,9 @@ public final class StatementSender implements Sender {
       throws SQLException {
     int next = first;
     for (int field : fields) {
-      layout.fields.get(field).codec.binding.bind(statement, next++, values[field]);
+      layout.fields.get(field).codec.bind(statement, next++, values[field]);
     }
     return next;
-  }
-
-  static void requireCount(long reported, int sent) throws SQLException {
-    if (reported != sent) {
-      throw new SQLException(
-          "the server reports " + reported + " rows where " + sent + " were sent");
-    }
   }
 
   @Override
@@ -156,23 +114,17 @@ public final class StatementSender implements Sender {
   /** Does what the action would to no row, which proves the privileges. */
   public void touch(Link link, Action action) throws SQLException {
     String table = Sql.name(layout.table);
+    if (layout.matrixOne) {
+      link.query(
+          "SELECT " + Sql.names(layout.keyFields().columns) + " FROM " + table + " WHERE 1 = 0");
+    }
     if (action.kind == Action.Kind.UPSERT || action.kind == Action.Kind.REPLACE) {
       link.execute(sql.write(action.kind, sql.noRows(), action.assigned));
       return;
     }
-    link.query("SELECT " + Sql.names(action.key().columns) + " FROM " + table + " WHERE 1 = 0");
-    String change =
+    link.execute(
         action.kind == Action.Kind.DELETE
-            ? "DELETE FROM " + table
-            : "UPDATE "
-                + table
-                + " SET "
-                + Sql.each(layout.names(action.assigned), "%s = %s", ", ");
-    link.execute(change + " WHERE 1 = 0");
-  }
-
-  @Override
-  public boolean lockTable(Link link) {
-    return false;
+            ? "DELETE FROM " + table + " WHERE 1 = 0"
+            : sql.updateNothing(action.assigned));
   }
 }

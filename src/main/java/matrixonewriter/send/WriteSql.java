@@ -1,11 +1,15 @@
 package matrixonewriter.send;
 
+import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
 import matrixonewriter.config.TableName;
+import matrixonewriter.config.WriterException;
+import matrixonewriter.server.Link;
 import matrixonewriter.server.Sql;
 import matrixonewriter.server.TableColumn;
+import org.jspecify.annotations.Nullable;
 
 /** The text of the statements that write a layout's fields, directly or from a table like it. */
 public final class WriteSql {
@@ -39,11 +43,22 @@ public final class WriteSql {
   }
 
   String selectFrom(TableName source) {
-    return "SELECT " + Sql.names(layout.names()) + " FROM " + Sql.name(source);
+    return "SELECT " + Sql.names(layout.names()) + " FROM " + Sql.name(source) + " AS s";
   }
 
   public String insertFrom(TableName source, String condition) {
     return write(Action.Kind.INSERT, selectFrom(source) + " WHERE " + condition);
+  }
+
+  /**
+   * The parameters of one row. Only in a VALUES clause does the driver join rows into one
+   * statement.
+   */
+  String oneRow() {
+    String parameters = Sql.repeat("?", layout.fields.size(), ",");
+    return Arrays.stream(layout.allFields()).anyMatch(layout::convertsTwice)
+        ? "SELECT " + parameters + " FROM dual"
+        : "VALUES (" + parameters + ")";
   }
 
   String noRows() {
@@ -54,22 +69,75 @@ public final class WriteSql {
     return write(Action.Kind.INSERT, noRows());
   }
 
-  public String updateFrom(TableName source, Key key, int[] assigned) {
+  /** Assigns fields in the target's rows that share the key with a row of {@code source}. */
+  public void updateFrom(Link link, TableName source, Key key, int[] assigned, String condition)
+      throws SQLException {
+    requireAssignable(assigned);
+    String update =
+        "UPDATE "
+            + target
+            + " AS t JOIN "
+            + Sql.name(source)
+            + " AS s ON "
+            + matching(key)
+            + " SET ";
     StringJoiner assignments = new StringJoiner(", ");
     for (int field : assigned) {
-      // A row that would have drawn its number keeps the stored one.
-      String template =
-          field == layout.autoIncrement ? "t.%s = COALESCE(s.%s, t.%s)" : "t.%s = s.%s";
-      assignments.add(Sql.each(layout.names(new int[] {field}), template, ""));
+      TableColumn column = layout.fields.get(field).column;
+      String name = Sql.name(column.name);
+      if (layout.matrixOne && column.kind.equals("enum")) {
+        // MatrixOne assigns an ENUM only from a constant.
+        String label = "CAST(s." + name + " AS CHAR)";
+        for (List<@Nullable String> row :
+            link.query("SELECT DISTINCT " + label + " FROM " + Sql.name(source) + " AS s")) {
+          link.update(
+              update + "t." + name + " = ? WHERE " + condition + " AND " + label + " <=> ?",
+              row.get(0),
+              row.get(0));
+        }
+      } else {
+        // A row that would have drawn its number keeps the stored one.
+        assignments.add(
+            "t."
+                + name
+                + " = "
+                + (column.autoIncrement
+                    ? "COALESCE(s." + name + ", t." + name + ")"
+                    : "s." + name));
+      }
     }
+    if (assignments.length() > 0) {
+      link.execute(update + assignments + " WHERE " + condition);
+    }
+  }
+
+  /** An UPDATE without a row, for the same fields. */
+  String updateNothing(int[] assigned) {
+    requireAssignable(assigned);
+    TableColumn column = layout.fields.get(assigned[0]).column;
     return "UPDATE "
         + target
-        + " AS t JOIN "
-        + Sql.name(source)
-        + " AS s ON "
-        + matching(key)
         + " SET "
-        + assignments;
+        + Sql.name(column.name)
+        + " = "
+        + (column.kind.equals("enum") ? "1" : Sql.name(column.name))
+        + " WHERE 1 = 0";
+  }
+
+  private void requireAssignable(int[] assigned) {
+    for (int field : assigned) {
+      TableColumn column = layout.fields.get(field).column;
+      if (layout.convertsTwice(field)) {
+        throw new WriterException(
+            "this job would UPDATE the ENUM column "
+                + column.name
+                + ", and MatrixOne then stores the wrong label if some labels are numbers, "
+                + (column.labels.isEmpty()
+                    ? "which this user needs SHOW TABLES to rule out"
+                    : "as here")
+                + ". Leave it out of updateColumn, or use writeMode replace");
+      }
+    }
   }
 
   public String deleteMatchedFromTarget(TableName source, Key key) {
@@ -100,29 +168,21 @@ public final class WriteSql {
   }
 
   /**
-   * What follows CREATE TABLE for an empty table of the fields and these keys, which draws no
-   * numbers.
+   * What follows CREATE TABLE for a table of these fields and keys. MatrixOne's CREATE TABLE AS
+   * SELECT would lose the quotes of names.
    */
   public String emptyCopy(TableName copy, int[] fields, List<Key> keys) {
-    StringJoiner extras = new StringJoiner(", ", " (", ")").setEmptyValue("");
-    if (Arrays.stream(fields).anyMatch(field -> field == layout.autoIncrement)) {
-      TableColumn drawn = layout.fields.get(layout.autoIncrement).column;
-      extras.add(
-          Sql.name(drawn.name) + " " + drawn.kind + (drawn.unsigned ? " UNSIGNED" : "") + " NULL");
-    }
+    StringJoiner parts = new StringJoiner(", ", Sql.name(copy) + " (", ")");
+    Arrays.stream(fields)
+        .mapToObj(field -> layout.fields.get(field).column)
+        .forEach(column -> parts.add(Sql.name(column.name) + " " + column.declaredType));
     keys.forEach(
         key ->
-            extras.add(
+            parts.add(
                 (key.isPrimary() ? "PRIMARY" : "UNIQUE")
                     + " KEY ("
                     + Sql.names(key.columns)
                     + ")"));
-    return Sql.name(copy)
-        + extras
-        + " AS SELECT "
-        + Sql.names(layout.names(fields))
-        + " FROM "
-        + target
-        + " WHERE 1 = 0";
+    return parts.toString();
   }
 }

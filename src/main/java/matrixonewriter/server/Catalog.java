@@ -30,7 +30,7 @@ public final class Catalog {
     TableName name = stored(given);
     List<List<@Nullable String>> columnRows =
         link.query(
-            "SELECT column_name, column_type, is_nullable, extra, column_default, character_set_name"
+            "SELECT column_name, column_type, is_nullable, extra, column_default, collation_name"
                 + " FROM information_schema.columns WHERE table_schema = ? AND table_name = ? ORDER BY ordinal_position",
             name.database(),
             name.name());
@@ -54,13 +54,19 @@ public final class Catalog {
     boolean specialIndex =
         server.matrixOne
             && indexRows.stream().anyMatch(row -> !text(row, 10).matches("(?i)|btree"));
-    List<Table.ForeignKey> foreignKeys;
+    List<String> links =
+        link.queryRow(
+            "SELECT COUNT(IF(constraint_schema = ? AND table_name = ?, 1, NULL)), COUNT(IF(LOWER(referenced_table_name) = LOWER(?), 1, NULL))"
+                + " FROM information_schema.referential_constraints",
+            name.database(),
+            name.name(),
+            name.name());
+    List<Table.ForeignKey> foreignKeys = links.get(0).equals("0") ? emptyList() : null;
     if (definition != null) {
       foreignKeys = definition.foreignKeys(name);
-    } else {
-      foreignKeys = hasForeignKeys(name) ? null : emptyList();
     }
-    return new Table(name, columns, uniqueKeys(indexRows), foreignKeys, specialIndex);
+    return new Table(
+        name, columns, uniqueKeys(indexRows), foreignKeys, specialIndex, !links.get(1).equals("0"));
   }
 
   /** The tables beside {@code table} whose names start with {@code prefix}. */
@@ -109,24 +115,6 @@ public final class Catalog {
     }
   }
 
-  /**
-   * Whether a foreign key may point here. The catalog does not say which database the parent is in.
-   */
-  public boolean mayHaveChildren(TableName name) throws SQLException {
-    return !link.query(
-            "SELECT constraint_name FROM information_schema.referential_constraints WHERE LOWER(referenced_table_name) = LOWER(?)",
-            name.name())
-        .isEmpty();
-  }
-
-  private boolean hasForeignKeys(TableName name) throws SQLException {
-    return !link.query(
-            "SELECT constraint_name FROM information_schema.referential_constraints WHERE constraint_schema = ? AND table_name = ?",
-            name.database(),
-            name.name())
-        .isEmpty();
-  }
-
   private TableColumn column(List<@Nullable String> row, Map<String, String> fullTypes) {
     String name = text(row, 0);
     String extra = text(row, 3).toLowerCase(Locale.ROOT);
@@ -152,7 +140,7 @@ public final class Catalog {
         extra.contains("auto_increment"),
         computed ? null : given,
         computed ? String.valueOf(given) : null,
-        server.matrixOne || text(row, 5).equals("utf8mb4"));
+        server.matrixOne ? null : row.get(5));
   }
 
   private static List<Table.UniqueKey> uniqueKeys(List<List<@Nullable String>> indexRows) {

@@ -47,19 +47,30 @@ public final class Table {
   public final @Nullable List<ForeignKey> foreignKeys;
 
   /** True of a MatrixOne table with a FULLTEXT, IVFFLAT or MASTER index. */
-  public final boolean loadIgnoresColumnList;
+  public final boolean hasSpecialIndex;
+
+  /**
+   * Whether a foreign key may point here. The catalog does not say which database a parent is in.
+   */
+  public final boolean hasChildren;
 
   Table(
       TableName name,
       List<TableColumn> columns,
       List<UniqueKey> keys,
       @Nullable List<ForeignKey> foreignKeys,
-      boolean loadIgnoresColumnList) {
+      boolean hasSpecialIndex,
+      boolean hasChildren) {
     this.name = name;
     this.columns = columns;
     this.keys = keys;
     this.foreignKeys = foreignKeys;
-    this.loadIgnoresColumnList = loadIgnoresColumnList;
+    this.hasSpecialIndex = hasSpecialIndex;
+    this.hasChildren = hasChildren;
+  }
+
+  public boolean hasParents() {
+    return foreignKeys == null || !foreignKeys.isEmpty();
   }
 
   public TableColumn column(String wanted) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A column as the catalog describes it. */
@@ -38,6 +39,9 @@ public final class TableColumn {
   /** The default where it is an expression, such as {@code uuid()}. */
   public final @Nullable String defaultExpression;
 
+  /** The type in SQL, for a column that is to hold the same values. */
+  public final String declaredType;
+
   /** Whether the server stores this column's text as UTF-8 without converting it. */
   public final boolean utf8;
 
@@ -48,7 +52,7 @@ public final class TableColumn {
       boolean autoIncrement,
       @Nullable String defaultValue,
       @Nullable String defaultExpression,
-      boolean utf8) {
+      @Nullable String collation) {
     this.name = name;
     type = declaredType.toLowerCase(Locale.ROOT);
     kind = type.split("[ (]", 2)[0];
@@ -63,7 +67,27 @@ public final class TableColumn {
     this.autoIncrement = autoIncrement;
     this.defaultValue = defaultValue;
     this.defaultExpression = defaultExpression;
-    this.utf8 = utf8;
+    utf8 = collation == null || collation.startsWith("utf8mb4");
+    // MatrixOne lists "INT UNSIGNED(32)", which it cannot parse, and an ENUM without its labels.
+    String parsable =
+        labelled && labels.isEmpty()
+            ? "VARCHAR(65535)"
+            : declaredType.replaceFirst("^(\\w+ UNSIGNED)\\(\\d+\\)$", "$1");
+    this.declaredType = parsable + (collation == null ? "" : " COLLATE " + collation);
+  }
+
+  /**
+   * Whether this ENUM has, or may have, a label that is another label's position, as in ENUM('0',
+   * '1').
+   */
+  public boolean hasPositionForLabel() {
+    return kind.equals("enum")
+        && (labels.isEmpty()
+            || IntStream.rangeClosed(1, labels.size())
+                .anyMatch(
+                    position ->
+                        labels.contains(Integer.toString(position))
+                            && !labels.get(position - 1).equals(Integer.toString(position))));
   }
 
   public boolean hasDefault() {

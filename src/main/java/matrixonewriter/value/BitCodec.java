@@ -24,7 +24,7 @@ final class BitCodec extends Codec {
   }
 
   @Override
-  public String comparable(String column) {
-    return "CAST(" + column + " AS UNSIGNED)";
+  public String comparedAs() {
+    return "UNSIGNED";
   }
 }

@@ -36,7 +36,7 @@ final class BoolCodec extends Codec {
   }
 
   @Override
-  public String comparable(String column) {
-    return "CAST(" + column + " AS SIGNED)";
+  public String comparedAs() {
+    return "SIGNED";
   }
 }

@@ -2,6 +2,10 @@ package matrixonewriter.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Judges the values of one column, and writes each as one field. It holds no state, so threads
  * share it.
@@ -18,6 +22,12 @@ public abstract class Codec {
    * have been written.
    */
   public abstract void encode(Object value, FieldBuffer out) throws Refusal;
+
+  /** Sets a parameter whose value is to be stored. */
+  public void bind(PreparedStatement statement, int index, byte @Nullable [] field)
+      throws SQLException {
+    binding.bind(statement, index, field);
+  }
 
   /** Whether {@code emptyAsNull} applies. */
   public boolean isNumeric() {
@@ -39,9 +49,9 @@ public abstract class Codec {
     return false;
   }
 
-  /** SQL for the column's stored value that compares equal to a bound field. */
-  public String comparable(String column) {
-    return column;
+  /** The type to cast the column to for comparing and reading keys, where its own will not do. */
+  public @Nullable String comparedAs() {
+    return null;
   }
 
   /** Whether fields sort as their values do: numbers by size, and the rest as bytes. */
@@ -49,10 +59,7 @@ public abstract class Codec {
     return binding == Binding.NUMBER || binding == Binding.TEXT;
   }
 
-  /**
-   * Writes what a query for {@link #comparable} returned, as {@link #encode} would write the same
-   * value.
-   */
+  /** Writes what a query for the column returned, as {@link #encode} would write the same value. */
   public void encodeStored(byte[] stored, FieldBuffer out) throws Refusal {
     encode(binding == Binding.BYTES ? stored : new String(stored, UTF_8), out);
   }

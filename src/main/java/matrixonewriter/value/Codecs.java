@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 public final class Codecs {
   private static final long UNLIMITED = Long.MAX_VALUE;
 
-  private final boolean matrixOne;
+  public final boolean matrixOne;
   private final DateFormats dates;
   private final LongToIntFunction sessionOffset;
 

@@ -1,9 +1,14 @@
 package matrixonewriter.value;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * ENUM. A value travels as its position, because a bulk load trims labels and takes digits for a
@@ -42,14 +47,22 @@ final class EnumCodec extends Codec {
     out.putDigits(position, 1);
   }
 
+  /** An INSERT does the opposite: it takes a number for a label where one matches. */
+  @Override
+  public void bind(PreparedStatement statement, int index, byte @Nullable [] field)
+      throws SQLException {
+    statement.setString(
+        index, field == null ? null : labels.get(Integer.parseInt(new String(field, UTF_8)) - 1));
+  }
+
   @Override
   public boolean isNumeric() {
     return false;
   }
 
   @Override
-  public String comparable(String column) {
-    return "(" + column + " + 0)";
+  public String comparedAs() {
+    return "UNSIGNED";
   }
 
   @Override

@@ -92,7 +92,7 @@ final class FloatCodec extends Codec {
   }
 
   @Override
-  public String comparable(String column) {
-    return binding == Binding.FLOAT ? "CAST(" + column + " AS DOUBLE)" : column;
+  public @Nullable String comparedAs() {
+    return binding == Binding.FLOAT ? "DOUBLE" : null;
   }
 }

@@ -23,7 +23,7 @@ final class YearCodec extends Codec {
   }
 
   @Override
-  public String comparable(String column) {
-    return "CAST(" + column + " AS UNSIGNED)";
+  public String comparedAs() {
+    return "UNSIGNED";
   }
 }

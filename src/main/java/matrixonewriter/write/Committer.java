@@ -109,7 +109,9 @@ final class Committer {
     Plan plan = planner.plan(link, batch, from, to);
     for (Action action : plan.actions) {
       task.stop.check();
-      task.outlet.sender.send(link, batch.rows, action);
+      for (Action part : task.outlet.layout.quirks.split(action, batch.rows)) {
+        task.outlet.sender.send(link, batch.rows, part);
+      }
     }
     if (!turn.await(TURN_MILLIS)) {
       throw new SQLException("the batch before this one is held up", Fault.TRY_AGAIN);

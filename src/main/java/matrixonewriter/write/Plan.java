@@ -32,9 +32,17 @@ final class Plan {
   /** Whether an updated row had other key values than the row that it matched. */
   boolean keysDiffer;
 
+  /** Rows inserted less rows deleted. */
+  long gained;
+
   Plan(int from, int to) {
     this.from = from;
     this.to = to;
+  }
+
+  void insert(Action action) {
+    actions.add(action);
+    gained += action.rows.length;
   }
 
   void reject(int row, Key key) {
@@ -46,13 +54,6 @@ final class Plan {
     long bytes = 0;
     for (int row = from; row < to; row++) {
       bytes += unwritten.get(row) ? 0 : rows.bytes(row);
-    }
-    long gained = 0;
-    for (Action action : actions) {
-      gained +=
-          action.kind == Action.Kind.DELETE
-              ? -action.rows.length
-              : action.kind == Action.Kind.UPDATE ? 0 : action.rows.length;
     }
     int left = unwritten.cardinality();
     return new Tally(to - from - left, left - rejected.size(), rejected.size(), bytes, 1, gained);

@@ -15,6 +15,7 @@ import matrixonewriter.send.Action;
 import matrixonewriter.send.Key;
 import matrixonewriter.send.KeyLookup;
 import matrixonewriter.send.Layout;
+import matrixonewriter.send.StatementSender;
 import matrixonewriter.server.Fault;
 import matrixonewriter.server.Link;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +31,7 @@ final class Planner {
   private final Outlet outlet;
   private final Layout layout;
   private final WriteMode mode;
-  private final boolean matrixOne;
+
   private boolean mayReadKeys = true;
   private boolean mayReadParents;
   private int lookupsLeft;
@@ -40,12 +41,12 @@ final class Planner {
     this.outlet = outlet;
     layout = outlet.layout;
     mode = outlet.config.writeMode;
-    matrixOne = outlet.server.info().matrixOne;
+
     // MySQL's collations may match text that differs as bytes.
     mayReadParents =
         !layout.parents.isEmpty()
             && outlet.server.info().checksForeignKeys
-            && (matrixOne
+            && (layout.matrixOne
                 || layout.parents.stream()
                     .flatMapToInt(key -> Arrays.stream(key.fields))
                     .allMatch(field -> layout.fields.get(field).codec.isNumeric()));
@@ -66,7 +67,11 @@ final class Planner {
   }
 
   private boolean looksUpKeys() {
-    return mode.overwrites() || lookupsLeft > 0;
+    boolean cautious =
+        mayReadKeys
+            && layout.quirks.insertFailsOnRepeat
+            && outlet.sender instanceof StatementSender;
+    return mode.overwrites() || lookupsLeft > 0 || cautious;
   }
 
   /** Whether planning may take memory for each row. */
@@ -96,7 +101,7 @@ final class Planner {
         looksUpKeys() ? findStored(link, batch, from, to) : emptyList();
     if (stored.isEmpty() && parents.isEmpty() && !isTangled(batch)) {
       Plan plan = new Plan(from, to);
-      plan.actions.add(new Action(Action.Kind.INSERT, IntStream.range(from, to).toArray(), null));
+      plan.insert(new Action(Action.Kind.INSERT, IntStream.range(from, to).toArray(), null));
       return plan;
     }
     Rehearsal rehearsal = new Rehearsal(outlet, batch, from, to);
@@ -109,13 +114,12 @@ final class Planner {
       throws SQLException {
     List<@Nullable String[]> stored = new ArrayList<>();
     try {
-      // Either lock keeps what is found true until the commit, and brings a lagging node up to
-      // date.
-      boolean lockRows = !outlet.sender.lockTable(link) && matrixOne;
+      if (layout.matrixOne) {
+        // A lagging node would find rows that are gone.
+        outlet.sender.touch(link);
+      }
       for (Key key : layout.keys) {
-        stored.addAll(
-            new KeyLookup(layout, key, layout.keyFields(), lockRows)
-                .find(link, batch.rows, from, to));
+        stored.addAll(KeyLookup.find(link, layout, key, layout.keyFields(), batch.rows, from, to));
       }
       lookupsLeft = stored.isEmpty() ? lookupsLeft - 1 : QUIET_LOOKUPS;
     } catch (SQLException e) {
@@ -134,7 +138,7 @@ final class Planner {
     Map<Key, List<@Nullable String[]>> parents = new LinkedHashMap<>();
     try {
       for (Key key : layout.parents) {
-        parents.put(key, new KeyLookup(layout, key, key, false).find(link, batch.rows, from, to));
+        parents.put(key, KeyLookup.find(link, layout, key, key, batch.rows, from, to));
       }
     } catch (SQLException e) {
       if (Fault.of(e) != Fault.DENIED) {
@@ -156,7 +160,7 @@ final class Planner {
       int end = change < 0 ? to : Math.min(change, to);
       int[] assigned =
           layout.select(field -> field.updatable && !(draws && field.column.autoIncrement));
-      plan.actions.add(
+      plan.insert(
           new Action(
               mode == WriteMode.UPDATE ? Action.Kind.UPSERT : Action.Kind.REPLACE,
               IntStream.range(start, end).toArray(),

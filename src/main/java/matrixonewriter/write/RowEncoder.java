@@ -18,6 +18,9 @@ final class RowEncoder {
 
   private static final int NAME_BYTES = 256;
 
+  /** MatrixOne's load refuses a field much longer than this, which an INSERT takes. */
+  private static final int MAX_LOAD_ROW_BYTES = 10 << 20;
+
   private final Layout layout;
   private final Field[] fields;
   private final boolean emptyAsNull;
@@ -68,6 +71,9 @@ final class RowEncoder {
         String reason =
             "the row is too large for the server's max_allowed_packet of " + packetBytes + " bytes";
         return refuse(batch, new Rejection(values.clone(), reason, reason));
+      }
+      if (out.size() - rowStart > MAX_LOAD_ROW_BYTES) {
+        batch.rows.forbidLoad();
       }
       batch.originals.add(recordNumber, values);
     } catch (Refusal e) {

@@ -67,12 +67,15 @@ final class Step {
    */
   boolean addTo(Plan plan, Layout layout, BitSet superseded) {
     deletes.forEach(
-        (key, rows) ->
-            plan.actions.add(new Action(Action.Kind.DELETE, rows.build().toArray(), key)));
+        (key, builder) -> {
+          int[] rows = builder.build().toArray();
+          plan.actions.add(new Action(Action.Kind.DELETE, rows, key));
+          plan.gained -= rows.length;
+        });
     // A load would not notice that a number it drew comes again in a later row, so given numbers go
     // first.
-    add(plan, new Action(Action.Kind.INSERT, needed(numbered, superseded), null));
-    boolean draws = add(plan, new Action(Action.Kind.INSERT, needed(drawing, superseded), null));
+    addInsert(plan, needed(numbered, superseded));
+    boolean draws = addInsert(plan, needed(drawing, superseded));
     updates.forEach(
         (key, byChange) ->
             byChange.forEach(
@@ -81,10 +84,9 @@ final class Step {
                       IntStream.range(0, layout.fields.size())
                           .filter(index -> changed.get(index) || layout.assignsAlways(index))
                           .toArray();
-                  if (assigned.length > 0) {
-                    add(
-                        plan,
-                        new Action(Action.Kind.UPDATE, needed(rows, superseded), key, assigned));
+                  int[] needed = needed(rows, superseded);
+                  if (assigned.length > 0 && needed.length > 0) {
+                    plan.actions.add(Action.update(layout, needed, key, assigned));
                   }
                 }));
     return draws;
@@ -94,7 +96,10 @@ final class Step {
     return rows.build().filter(row -> !superseded.get(row)).toArray();
   }
 
-  private static boolean add(Plan plan, Action action) {
-    return action.rows.length > 0 && plan.actions.add(action);
+  private static boolean addInsert(Plan plan, int[] rows) {
+    if (rows.length > 0) {
+      plan.insert(new Action(Action.Kind.INSERT, rows, null));
+    }
+    return rows.length > 0;
   }
 }

@@ -42,6 +42,7 @@ public final class TaskWriter {
   private final BatchWriter writer;
   private final List<Thread> senders = new ArrayList<>();
   private final int mostRows;
+  private final int mostBytes;
 
   private final Object lock = new Object();
   private final Deque<Batch> spares = new ArrayDeque<>();
@@ -64,7 +65,10 @@ public final class TaskWriter {
     encoder = new RowEncoder(layout, config.emptyAsNull, server);
     writer = new BatchWriter(task);
     filling = new Batch(layout);
-    mostRows = Math.min(config.maxBatchRows, MemoryBudget.batchRows(layout));
+    mostRows =
+        Math.min(
+            config.maxBatchRows, Math.min(layout.quirks.maxRows, MemoryBudget.batchRows(layout)));
+    mostBytes = Math.min(config.maxBatchBytes, layout.quirks.maxBytes);
     rowLimit = Math.min(mostRows, FIRST_BATCH_ROWS);
     for (int lane = onlyTask && server.matrixOne && !layout.rowsInteract ? 2 : 1;
         lane > 0;
@@ -124,7 +128,7 @@ public final class TaskWriter {
 
   private boolean isFull() {
     return filling.rows.count() >= rowLimit
-        || filling.rows.buffer.size() >= config.maxBatchBytes
+        || filling.rows.buffer.size() >= mostBytes
         || filling.heapBytes() >= MemoryBudget.batchBytes();
   }
 

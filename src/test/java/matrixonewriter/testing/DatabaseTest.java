@@ -16,7 +16,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Timeout;
 
 /** Gives each test a database of its own. */
-@Timeout(300)
+@Timeout(120)
 public abstract class DatabaseTest {
   protected static final String PAIRS = "CREATE TABLE t (id INT PRIMARY KEY, v VARCHAR(9))";
 

@@ -115,8 +115,11 @@ public final class Relay implements AutoCloseable {
               .write(
                   ((char) (SECRET_FILE.length() + 1) + "\0\0\1\373" + SECRET_FILE)
                       .getBytes(ISO_8859_1));
-        } else {
+        } else if (linkFate.get() != Fate.ASK_FOR_FILE) {
           server.getOutputStream().write(packet);
+        } else if (length == 0) {
+          // The answer is for the relay alone: an empty packet outside a load crashes MatrixOne.
+          return;
         }
       }
     } finally {

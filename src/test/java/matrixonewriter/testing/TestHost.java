@@ -147,6 +147,8 @@ public final class TestHost {
   }
 
   private Outcome logged(Callable<Void> work) {
+    dirty.clear();
+    log.setLength(0);
     Logger logger = (Logger) LoggerFactory.getLogger("matrixonewriter");
     AppenderBase<ILoggingEvent> appender =
         new AppenderBase<ILoggingEvent>() {

@@ -134,7 +134,7 @@ class CodecPropertyTest {
             "json",
             "uuid",
             "vecf32(2)")) {
-      Codec codec = codecs.of(new TableColumn("v", type, true, false, null, null, true), false);
+      Codec codec = codecs.of(new TableColumn("v", type, true, false, null, null, null), false);
       for (int round = 0; round < 20_000; round++) {
         String text =
             random
