@@ -129,6 +129,10 @@ class ModelIT extends DatabaseTest {
           rejected.add(row[SERIAL]);
         }
       }
+      if (db.server.isMatrixOne() && random.nextInt(3) == 0) {
+        // Flushed rows take other paths through the server than fresh ones.
+        db.execute("SELECT mo_ctl('dn', 'flush', '" + db.name + ".t')");
+      }
       Outcome outcome = job.run(rows);
       String context = schema + " " + mode + " " + updatable + "\n" + outcome;
       assertTrue(outcome.ok(), context);

@@ -142,6 +142,17 @@ class PublishIT extends DatabaseTest {
   }
 
   @Test
+  void updatesAnEnumByThePrimaryKey() {
+    db.execute("CREATE TABLE u (id INT PRIMARY KEY, v ENUM('0', '1'))");
+    db.jobInto("u").run(row(1, "1")).assertOk(0);
+    db.jobInto("u")
+        .with("publish", "append", "writeMode", "update")
+        .run(row(1, "0"), row(2, "1"))
+        .assertOk(0);
+    assertEquals("1|0 2|1", db.text("SELECT * FROM u ORDER BY id"));
+  }
+
+  @Test
   void severalTablesArePublishedTogether() {
     db.execute("CREATE TABLE u (id INT, v VARCHAR(9))");
     db.jobInto("u", "t")

@@ -24,7 +24,6 @@ import matrixonewriter.testing.TestHost;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -484,16 +483,15 @@ class TypesIT extends DatabaseTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"insert,", "load,", "auto,append"})
-  void anEnumIsUpdatedByAUniqueKeyUnlessTheServerWouldStoreAnotherLabel(
-      String method, String publish) {
+  @ValueSource(strings = {"insert", "auto"})
+  void anEnumIsUpdatedByAUniqueKeyUnlessTheServerWouldStoreAnotherLabel(String method) {
     db.execute("CREATE TABLE t (id INT UNIQUE, v ENUM('a', 'b'), n ENUM('0', '1'))");
     IntFunction<List<Object[]>> rows =
         shift ->
             IntStream.range(0, 60)
                 .mapToObj(id -> row(id, asList("a", "b", null).get((id + shift) % 3), "0"))
                 .collect(toList());
-    TestHost job = db.job().with("loadMethod", method, "publish", publish);
+    TestHost job = db.job().with("loadMethod", method);
     job.run(rows.apply(0)).assertOk(0);
     job.with("writeMode", "update", "updateColumn", singletonList("v"))
         .run(rows.apply(1))

@@ -154,9 +154,7 @@ final class Publisher {
   }
 
   private WriteMode mergeMode() {
-    return config.publish == Publish.OVERWRITE && heldSql.isEmpty()
-        ? WriteMode.INSERT
-        : config.writeMode;
+    return config.publish == Publish.OVERWRITE ? WriteMode.INSERT : config.writeMode;
   }
 
   /**

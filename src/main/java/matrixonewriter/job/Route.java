@@ -1,7 +1,14 @@
 package matrixonewriter.job;
 
+import static java.util.Collections.emptyList;
+import static java.util.Collections.singletonList;
+import static java.util.stream.Collectors.toList;
+
 import java.sql.SQLException;
-import java.util.stream.IntStream;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 import matrixonewriter.config.LoadMethod;
 import matrixonewriter.config.WriteMode;
 import matrixonewriter.config.WriterConfig;
@@ -12,16 +19,15 @@ import matrixonewriter.send.Key;
 import matrixonewriter.send.Layout;
 import matrixonewriter.send.Rows;
 import matrixonewriter.send.StatementSender;
-import matrixonewriter.server.Catalog;
 import matrixonewriter.server.Link;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
-import matrixonewriter.server.ServerInfo;
 import matrixonewriter.write.Outlet;
 import org.jspecify.annotations.Nullable;
 
 /** The way of sending into one table: chosen, tried with no rows, and explained. */
 final class Route {
+
   final Outlet outlet;
 
   /** For the log. */
@@ -35,49 +41,44 @@ final class Route {
     this.server = server;
     this.layout = layout;
     this.retry = retry;
-    ServerInfo info = server.info();
-    StatementSender statements = new StatementSender(layout, info, config.statementRows);
-    BulkSender bulk = new BulkSender(layout, statements, true);
+    StatementSender statements = new StatementSender(layout, server.info(), config.statementRows);
+    BulkSender trial = new BulkSender(layout, statements, EnumSet.allOf(Action.Kind.class));
     String obstacle =
-        config.loadMethod == LoadMethod.INSERT ? "loadMethod is insert" : loadObstacle(bulk);
-    String scratchObstacle = null;
-    if (obstacle != null && config.loadMethod == LoadMethod.LOAD) {
-      throw new WriterException(
-          "loadMethod is load, but " + layout.table + " cannot be loaded in bulk: " + obstacle);
-    }
+        config.loadMethod == LoadMethod.INSERT ? "loadMethod is insert" : loadObstacle(trial);
     if (obstacle != null) {
+      requireNotBulk(config, obstacle);
       require("INSERT", statements::touch);
     }
-    if (config.writeMode.overwrites()) {
-      Action overwrite = overwrite(config.writeMode, info.matrixOne);
+
+    Set<Action.Kind> throughScratch = EnumSet.noneOf(Action.Kind.class);
+    String scratchObstacle = null;
+    for (Action overwrite : overwrites(config.writeMode)) {
       require("writeMode " + config.writeMode, link -> statements.touch(link, overwrite));
-      scratchObstacle =
-          obstacle == null
-              ? refusal(
-                  link -> bulk.sendThroughScratch(link, new Rows(layout.fields.size()), overwrite))
-              : null;
+      String refusal = obstacle == null ? scratchRefusal(trial, overwrite) : null;
+      if (refusal == null) {
+        throughScratch.add(overwrite.kind);
+      } else {
+        scratchObstacle = "no scratch table can be used: " + refusal;
+        requireNotBulk(config, scratchObstacle);
+      }
     }
-    if (scratchObstacle != null && config.loadMethod == LoadMethod.LOAD) {
-      throw new WriterException(
-          "loadMethod is load, but writeMode "
-              + config.writeMode
-              + " then needs a scratch table beside "
-              + layout.table
-              + ": "
-              + scratchObstacle);
+    boolean updatesByReplacing =
+        obstacle == null
+            && config.writeMode == WriteMode.UPDATE
+            && layout.matrixOne
+            && layout.updatesWholeRow
+            && scratchRefusal(trial, delete()) == null;
+    if (updatesByReplacing) {
+      throughScratch.add(Action.Kind.DELETE);
     }
+
     outlet =
         new Outlet(
             server,
             layout,
-            obstacle != null
-                ? statements
-                : new BulkSender(layout, statements, scratchObstacle == null),
+            obstacle == null ? new BulkSender(layout, statements, throughScratch) : statements,
             config,
-            obstacle == null
-                && scratchObstacle == null
-                && config.writeMode == WriteMode.UPDATE
-                && mayReplace(bulk));
+            updatesByReplacing);
     if (obstacle != null) {
       description = "INSERT batches, because " + obstacle;
     } else {
@@ -85,8 +86,7 @@ final class Route {
           "bulk load"
               + (scratchObstacle == null
                   ? ""
-                  : ", with batches for stored keys, because no scratch table can be used: "
-                      + scratchObstacle);
+                  : ", with statements for stored keys, because " + scratchObstacle);
     }
   }
 
@@ -101,40 +101,42 @@ final class Route {
     return layout.loadObstacle == null ? refusal(bulk::touch) : layout.loadObstacle;
   }
 
-  /**
-   * A delete and an insert equal an update of every column, unless the delete reaches other tables.
-   */
-  private boolean mayReplace(BulkSender bulk) {
-    return server.info().matrixOne
-        && layout.updatesWholeRow
-        && !retry.run(
-            "Checking table " + layout.table,
-            () ->
-                server.rehearse(
-                    link -> new Catalog(link, server.info()).mayHaveChildren(layout.table)))
-        && refusal(
-                link ->
-                    bulk.sendThroughScratch(
-                        link, new Rows(layout.fields.size()), overwrite(WriteMode.REPLACE, true)))
-            == null;
+  private void requireNotBulk(WriterConfig config, String obstacle) {
+    if (config.loadMethod == LoadMethod.LOAD) {
+      throw new WriterException(
+          "loadMethod is load, but " + layout.table + " cannot be loaded in bulk: " + obstacle);
+    }
   }
 
-  /** What the mode does to a stored row, with no rows to do it to. */
-  private Action overwrite(WriteMode mode, boolean matrixOne) {
-    Key key = layout.keys.get(0);
-    if (mode == WriteMode.UPDATE) {
-      int[] assigned =
-          IntStream.range(0, layout.fields.size())
-              .filter(
-                  field ->
-                      layout.fields.get(field).updatable
-                          && (layout.keys.size() > 1 || !key.has(field)))
-              .toArray();
-      return matrixOne && assigned.length > 0
-          ? Action.update(layout, new int[0], key, assigned)
-          : new Action(Action.Kind.UPSERT, new int[0], key, assigned);
+  /** Each thing that the mode may do to a stored row, with no rows to do it to. */
+  private List<Action> overwrites(WriteMode mode) {
+    if (!mode.overwrites()) {
+      return emptyList();
     }
-    return new Action(matrixOne ? Action.Kind.DELETE : Action.Kind.REPLACE, new int[0], key);
+    if (mode == WriteMode.REPLACE) {
+      return singletonList(
+          layout.matrixOne ? delete() : new Action(Action.Kind.REPLACE, Action.NO_ROWS, null));
+    }
+    if (!layout.matrixOne) {
+      return singletonList(
+          new Action(
+              Action.Kind.UPSERT, Action.NO_ROWS, null, layout.select(field -> field.updatable)));
+    }
+    Key key = layout.keys.get(0);
+    // With and without a change to the other keys.
+    return Stream.of(
+            layout.select(field -> field.updatable && !field.inKey), layout.updatableBesides(key))
+        .filter(assigned -> assigned.length > 0)
+        .map(assigned -> Action.update(layout, Action.NO_ROWS, key, assigned))
+        .collect(toList());
+  }
+
+  private Action delete() {
+    return new Action(Action.Kind.DELETE, Action.NO_ROWS, layout.keys.get(0));
+  }
+
+  private @Nullable String scratchRefusal(BulkSender bulk, Action action) {
+    return refusal(link -> bulk.sendThroughScratch(link, new Rows(layout.fields.size()), action));
   }
 
   private void require(String what, Trial trial) {

@@ -7,11 +7,11 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriteMode;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.send.Action;
 import matrixonewriter.send.Key;
 import matrixonewriter.send.Layout;
 import matrixonewriter.send.WriteSql;
@@ -65,24 +65,23 @@ final class Staging {
     long matched = 0;
     for (Key key : mode == WriteMode.INSERT ? Collections.<Key>emptyList() : layout.keys) {
       if (mode == WriteMode.REPLACE) {
-        link.execute(sql.deleteMatchedFromTarget(layout.table, key));
+        link.execute(
+            sql.from(layout.table, new Action(Action.Kind.DELETE, Action.NO_ROWS, key), "1 = 1"));
         continue;
       }
-      int[] assigned =
-          IntStream.range(0, layout.fields.size())
-              .filter(field -> layout.fields.get(field).updatable && !key.has(field))
-              .toArray();
+      int[] assigned = layout.updatableBesides(key);
       if (mode == WriteMode.UPDATE && assigned.length > 0) {
-        for (String condition : groups()) {
-          sql.updateFrom(link, layout.table, key, assigned, condition);
+        Action update = Action.update(target.layout, Action.NO_ROWS, key, assigned);
+        if (update.kind == Action.Kind.UPSERT && layout.keys.size() == 1) {
+          // It inserts the new rows too.
+          inGroups(link, update);
+          return 0;
         }
+        inGroups(link, new Action(Action.Kind.UPDATE, Action.NO_ROWS, key, assigned));
       }
       matched += link.execute(sql.deleteMatchedFromSource(layout.table, key));
     }
-    long inserted = 0;
-    for (String condition : groups()) {
-      inserted += link.execute(sql.insertFrom(layout.table, condition));
-    }
+    long inserted = inGroups(link, new Action(Action.Kind.INSERT, Action.NO_ROWS, null));
     if (matched + inserted != staged) {
       throw new WriterException(
           staged
@@ -92,6 +91,14 @@ final class Staging {
               + target.table.name);
     }
     return mode == WriteMode.INSERT_IGNORE ? matched : 0;
+  }
+
+  private long inGroups(Link link, Action action) throws SQLException {
+    long count = 0;
+    for (String condition : groups()) {
+      count += link.execute(sql.from(layout.table, action, condition));
+    }
+    return count;
   }
 
   /**

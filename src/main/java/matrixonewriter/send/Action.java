@@ -20,6 +20,10 @@ public final class Action {
     REPLACE
   }
 
+  /** For an action that is only tried, or whose rows are in a table. */
+  @SuppressWarnings("MutablePublicArray")
+  public static final int[] NO_ROWS = {};
+
   public final Kind kind;
   public final int[] rows;
   final int[] assigned;

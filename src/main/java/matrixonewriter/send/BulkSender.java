@@ -3,6 +3,7 @@ package matrixonewriter.send;
 import static java.util.Collections.emptyList;
 
 import java.sql.SQLException;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
@@ -23,13 +24,13 @@ public final class BulkSender implements Sender {
   private final Layout layout;
 
   private final StatementSender statements;
-  private final boolean mayUseScratch;
+  private final Set<Action.Kind> throughScratch;
   private final WriteSql sql;
 
-  public BulkSender(Layout layout, StatementSender statements, boolean mayUseScratch) {
+  public BulkSender(Layout layout, StatementSender statements, Set<Action.Kind> throughScratch) {
     this.layout = layout;
     this.statements = statements;
-    this.mayUseScratch = mayUseScratch;
+    this.throughScratch = throughScratch;
 
     sql = new WriteSql(layout, layout.table);
   }
@@ -38,7 +39,9 @@ public final class BulkSender implements Sender {
   public void send(Link link, Rows rows, Action action) throws SQLException {
     if (rows.isLoadable() && action.kind == Action.Kind.INSERT) {
       load(link, layout.table, layout.allFields(), rows, action.rows);
-    } else if (rows.isLoadable() && mayUseScratch && action.rows.length >= MIN_SCRATCH_ROWS) {
+    } else if (rows.isLoadable()
+        && throughScratch.contains(action.kind)
+        && action.rows.length >= MIN_SCRATCH_ROWS) {
       sendThroughScratch(link, rows, action);
     } else {
       statements.send(link, rows, action);
@@ -66,13 +69,7 @@ public final class BulkSender implements Sender {
     } else {
       load(link, scratch, fields, rows, action.rows);
     }
-    if (action.kind == Action.Kind.UPDATE) {
-      sql.updateFrom(link, scratch, action.key(), action.assigned, "1 = 1");
-    } else if (action.kind == Action.Kind.DELETE) {
-      link.execute(sql.deleteMatchedFromTarget(scratch, action.key()));
-    } else {
-      link.execute(sql.write(action.kind, sql.selectFrom(scratch), action.assigned));
-    }
+    link.execute(sql.from(scratch, action, "1 = 1"));
     link.execute("DROP" + table + Sql.name(scratch));
   }
 

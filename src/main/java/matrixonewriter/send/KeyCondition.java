@@ -59,7 +59,7 @@ final class KeyCondition {
     return condition;
   }
 
-  /** A column's numbers all have the same scale and no leading zero. */
+  /** Numbers are whole, with no leading zero. */
   private static int compare(byte[] left, byte[] right, Binding binding) {
     int sign = 1;
     if (binding == Binding.NUMBER) {

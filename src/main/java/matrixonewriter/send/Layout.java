@@ -234,6 +234,13 @@ public final class Layout {
         .toArray();
   }
 
+  /** What an update may assign in a row that this key found. */
+  public int[] updatableBesides(Key key) {
+    return IntStream.range(0, fields.size())
+        .filter(index -> fields.get(index).updatable && !key.has(index))
+        .toArray();
+  }
+
   public List<String> names(int[] chosen) {
     return Arrays.stream(chosen).mapToObj(index -> fields.get(index).column.name).collect(toList());
   }

@@ -1,15 +1,12 @@
 package matrixonewriter.send;
 
-import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.server.Link;
 import matrixonewriter.server.Sql;
 import matrixonewriter.server.TableColumn;
-import org.jspecify.annotations.Nullable;
 
 /** The text of the statements that write a layout's fields, directly or from a table like it. */
 public final class WriteSql {
@@ -42,14 +39,6 @@ public final class WriteSql {
     return sql + " ON DUPLICATE KEY UPDATE " + assignments;
   }
 
-  String selectFrom(TableName source) {
-    return "SELECT " + Sql.names(layout.names()) + " FROM " + Sql.name(source) + " AS s";
-  }
-
-  public String insertFrom(TableName source, String condition) {
-    return write(Action.Kind.INSERT, selectFrom(source) + " WHERE " + condition);
-  }
-
   /**
    * The parameters of one row. Only in a VALUES clause does the driver join rows into one
    * statement.
@@ -69,46 +58,40 @@ public final class WriteSql {
     return write(Action.Kind.INSERT, noRows());
   }
 
-  /** Assigns fields in the target's rows that share the key with a row of {@code source}. */
-  public void updateFrom(Link link, TableName source, Key key, int[] assigned, String condition)
-      throws SQLException {
-    requireAssignable(assigned);
-    String update =
-        "UPDATE "
-            + target
-            + " AS t JOIN "
-            + Sql.name(source)
-            + " AS s ON "
-            + matching(key)
-            + " SET ";
+  /** Does the action with the rows of {@code source}, known as s, that meet the condition. */
+  public String from(TableName source, Action action, String condition) {
+    if (action.kind == Action.Kind.DELETE) {
+      return deleteMatched("t", source, action.key()) + " AND " + condition;
+    }
+    if (action.kind != Action.Kind.UPDATE) {
+      return write(
+          action.kind,
+          "SELECT "
+              + Sql.names(layout.names())
+              + " FROM "
+              + Sql.name(source)
+              + " AS s WHERE "
+              + condition,
+          action.assigned);
+    }
+    requireAssignable(action.assigned);
     StringJoiner assignments = new StringJoiner(", ");
-    for (int field : assigned) {
-      TableColumn column = layout.fields.get(field).column;
-      String name = Sql.name(column.name);
-      if (layout.matrixOne && column.kind.equals("enum")) {
-        // MatrixOne assigns an ENUM only from a constant.
-        String label = "CAST(s." + name + " AS CHAR)";
-        for (List<@Nullable String> row :
-            link.query("SELECT DISTINCT " + label + " FROM " + Sql.name(source) + " AS s")) {
-          link.update(
-              update + "t." + name + " = ? WHERE " + condition + " AND " + label + " <=> ?",
-              row.get(0),
-              row.get(0));
-        }
-      } else {
-        // A row that would have drawn its number keeps the stored one.
-        assignments.add(
-            "t."
-                + name
-                + " = "
-                + (column.autoIncrement
-                    ? "COALESCE(s." + name + ", t." + name + ")"
-                    : "s." + name));
-      }
+    for (int field : action.assigned) {
+      // A row that would have drawn its number keeps the stored one.
+      String template =
+          field == layout.autoIncrement ? "t.%s = COALESCE(s.%s, t.%s)" : "t.%s = s.%s";
+      assignments.add(Sql.each(layout.names(new int[] {field}), template, ""));
     }
-    if (assignments.length() > 0) {
-      link.execute(update + assignments + " WHERE " + condition);
-    }
+    return "UPDATE "
+        + target
+        + " AS t JOIN "
+        + Sql.name(source)
+        + " AS s ON "
+        + matching(action.key())
+        + " SET "
+        + assignments
+        + " WHERE "
+        + condition;
   }
 
   /** An UPDATE without a row, for the same fields. */
@@ -138,10 +121,6 @@ public final class WriteSql {
                 + ". Leave it out of updateColumn, or use writeMode replace");
       }
     }
-  }
-
-  public String deleteMatchedFromTarget(TableName source, Key key) {
-    return deleteMatched("t", source, key);
   }
 
   public String deleteMatchedFromSource(TableName source, Key key) {

@@ -54,7 +54,10 @@ public abstract class Codec {
     return null;
   }
 
-  /** Whether fields sort as their values do: numbers by size, and the rest as bytes. */
+  /**
+   * Whether BETWEEN the least and the greatest field finds them all, numbers sorted by size and the
+   * rest as bytes.
+   */
   public boolean sorts() {
     return binding == Binding.NUMBER || binding == Binding.TEXT;
   }

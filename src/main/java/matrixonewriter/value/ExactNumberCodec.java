@@ -9,11 +9,14 @@ final class ExactNumberCodec extends Codec {
   private final BigDecimal least;
   private final BigDecimal greatest;
   private final int scale;
+  private final boolean integer;
   private final long leastUnscaled;
   private final long greatestUnscaled;
 
-  private ExactNumberCodec(BigInteger leastUnscaled, BigInteger greatestUnscaled, int scale) {
+  private ExactNumberCodec(
+      BigInteger leastUnscaled, BigInteger greatestUnscaled, int scale, boolean integer) {
     super(Binding.NUMBER);
+    this.integer = integer;
     this.scale = scale;
     least = new BigDecimal(leastUnscaled, scale);
     greatest = new BigDecimal(greatestUnscaled, scale);
@@ -24,12 +27,13 @@ final class ExactNumberCodec extends Codec {
   static ExactNumberCodec integer(int bits, boolean unsigned) {
     BigInteger beyond = BigInteger.ONE.shiftLeft(unsigned ? bits : bits - 1);
     return new ExactNumberCodec(
-        unsigned ? BigInteger.ZERO : beyond.negate(), beyond.subtract(BigInteger.ONE), 0);
+        unsigned ? BigInteger.ZERO : beyond.negate(), beyond.subtract(BigInteger.ONE), 0, true);
   }
 
   static ExactNumberCodec decimal(int precision, int scale, boolean unsigned) {
     BigInteger greatest = BigInteger.TEN.pow(precision).subtract(BigInteger.ONE);
-    return new ExactNumberCodec(unsigned ? BigInteger.ZERO : greatest.negate(), greatest, scale);
+    return new ExactNumberCodec(
+        unsigned ? BigInteger.ZERO : greatest.negate(), greatest, scale, false);
   }
 
   @Override
@@ -58,5 +62,11 @@ final class ExactNumberCodec extends Codec {
           "is outside the range " + least.toPlainString() + " to " + greatest.toPlainString());
     }
     return rounded;
+  }
+
+  /** MatrixOne's BETWEEN misses rows of a DECIMAL key once they are flushed. */
+  @Override
+  public boolean sorts() {
+    return integer;
   }
 }

@@ -19,6 +19,13 @@ import java.util.Map;
  */
 public final class RealDatax {
   public static final String HOME = System.getenv("DATAX_HOME");
+
+  /**
+   * The name under which a matrixonewriter at DATAX_HOME, such as the vendor's, runs beside the
+   * packaged one.
+   */
+  public static final String INSTALLED = "installed-matrixonewriter";
+
   private static Path copy;
 
   private RealDatax() {}
@@ -30,7 +37,11 @@ public final class RealDatax {
   public static boolean has(String plugin) {
     return HOME != null
         && Files.isDirectory(
-            Paths.get(HOME, "plugin", plugin.endsWith("reader") ? "reader" : "writer", plugin));
+            Paths.get(
+                HOME,
+                "plugin",
+                plugin.endsWith("reader") ? "reader" : "writer",
+                plugin.equals(INSTALLED) ? "matrixonewriter" : plugin));
   }
 
   /** A job of one reader and one writer. */
@@ -103,11 +114,23 @@ public final class RealDatax {
       for (File plugin : stock.resolve(kind).toFile().listFiles(File::isDirectory)) {
         if (!plugin.getName().equals("matrixonewriter")) {
           Files.createSymbolicLink(home.resolve(kind).resolve(plugin.getName()), plugin.toPath());
+        } else {
+          installAsPeer(plugin.toPath(), home.resolve(kind).resolve(INSTALLED));
         }
       }
     }
     Folders.unzipPlugin(home.resolve("plugin/writer"));
     copy = home;
     return copy;
+  }
+
+  private static void installAsPeer(Path plugin, Path folder) throws IOException {
+    for (Path file : Folders.below(plugin.toRealPath())) {
+      Files.copy(file, folder.resolve(plugin.toRealPath().relativize(file)));
+    }
+    Map<String, Object> description =
+        Json.asMap(Json.MAPPER.readTree(folder.resolve("plugin.json").toFile()));
+    description.put("name", INSTALLED);
+    Json.MAPPER.writeValue(folder.resolve("plugin.json").toFile(), description);
   }
 }
