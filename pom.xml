@@ -314,8 +314,15 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <executions>
               <execution>
-                <id>default-compile</id>
+                <!-- A compilation of its own: for Java 8, @NullMarked draws a warning that cannot be turned off. -->
+                <id>error-prone</id>
+                <phase>process-sources</phase>
+                <goals>
+                  <goal>compile</goal>
+                </goals>
                 <configuration>
+                  <release>9</release>
+                  <outputDirectory>${project.build.directory}/lint-classes</outputDirectory>
                   <fork>true</fork>
                   <failOnWarning>true</failOnWarning>
                   <compilerArgs>

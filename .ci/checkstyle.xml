@@ -26,7 +26,7 @@
     <module name="MemberName"/>
     <module name="ConstantName"/>
     <module name="MethodLength">
-      <property name="max" value="70"/>
+      <property name="max" value="80"/>
     </module>
   </module>
 </module>

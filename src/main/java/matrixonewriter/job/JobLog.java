@@ -32,6 +32,7 @@ final class JobLog {
   private final LongAdder rejected = new LongAdder();
   private final ScheduledThreadPoolExecutor timer = Threads.timer("progress");
   private final long start = System.nanoTime();
+  private @Nullable Future<?> progress;
   private long lastWritten;
 
   JobLog(String jobId, Supplier<Tally> totals) {
@@ -40,7 +41,7 @@ final class JobLog {
   }
 
   void startProgress() {
-    Future<?> unused =
+    progress =
         timer.scheduleAtFixedRate(
             this::progress, PROGRESS_SECONDS, PROGRESS_SECONDS, TimeUnit.SECONDS);
   }
@@ -67,7 +68,10 @@ final class JobLog {
 
   void summarize(
       boolean succeeded, long skippedAtPublish, long retries, @Nullable Path rejectFile) {
-    timer.shutdownNow();
+    if (progress != null) {
+      progress.cancel(false);
+    }
+    timer.shutdown();
     Tally all = totals.get();
     double seconds = (System.nanoTime() - start) / 1e9;
     StringBuilder summary =

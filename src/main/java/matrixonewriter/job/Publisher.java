@@ -214,7 +214,8 @@ final class Publisher {
   }
 
   void dropTables(Retry patient) {
-    for (TableName table : toDrop) {
+    while (!toDrop.isEmpty()) {
+      TableName table = toDrop.get(0);
       try {
         patient.run(
             "Dropping the staging table " + table,

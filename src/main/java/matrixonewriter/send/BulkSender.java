@@ -86,14 +86,15 @@ public final class BulkSender implements Sender {
         conversions.add(Sql.name(field.column.name) + " = " + conversion);
       }
     }
+    LoadStream data = new LoadStream(rows, chosen);
     String text =
         "LOAD DATA LOCAL INFILE 'rows' INTO TABLE "
             + Sql.name(table)
             + " "
-            + rows.format()
+            + data.format()
             + columns
             + conversions;
-    long loaded = link.load(text, rows.stream(chosen));
+    long loaded = link.load(text, data);
     if (loaded != chosen.length) {
       throw new SQLException(
           "the server loaded " + loaded + " rows where " + chosen.length + " were sent");

@@ -1,12 +1,6 @@
 package matrixonewriter.send;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
-import java.io.ByteArrayInputStream;
-import java.io.InputStream;
-import java.io.SequenceInputStream;
 import java.util.Arrays;
-import java.util.Enumeration;
 import matrixonewriter.value.FieldBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -111,44 +105,5 @@ public final class Rows {
       start = buffer.fieldEnd(start) + 1;
     }
     return start;
-  }
-
-  /** The clause that tells the server how to read {@link #stream}. */
-  String format() {
-    String escape = buffer.holdsNullMark() ? "\\\\" : "";
-    return "CHARACTER SET binary FIELDS TERMINATED BY ',' ENCLOSED BY '\"' ESCAPED BY '"
-        + escape
-        + "' LINES TERMINATED BY '"
-        + FieldBuffer.ROW_END
-        + "'";
-  }
-
-  /** The chosen rows as load data, without a copy. */
-  InputStream stream(int[] chosen) {
-    boolean escaped = buffer.holdsNullMark();
-    return new SequenceInputStream(
-        new Enumeration<InputStream>() {
-          private int next;
-
-          @Override
-          public boolean hasMoreElements() {
-            return next < chosen.length;
-          }
-
-          @Override
-          public InputStream nextElement() {
-            int start = bounds[chosen[next]];
-            while (!escaped && next + 1 < chosen.length && chosen[next + 1] == chosen[next] + 1) {
-              next++;
-            }
-            int length = bounds[chosen[next++] + 1] - start;
-            return escaped
-                ? new ByteArrayInputStream(
-                    new String(buffer.array(), start, length, ISO_8859_1)
-                        .replace("\\", "\\\\")
-                        .getBytes(ISO_8859_1))
-                : new ByteArrayInputStream(buffer.array(), start, length);
-          }
-        });
   }
 }

@@ -56,7 +56,7 @@ public final class Retry {
         firstFailure = failures == 1 ? System.nanoTime() : firstFailure;
         if (System.nanoTime() - firstFailure > patience.toNanos()) {
           throw new WriterException(
-              what + " still failed after " + patience.getSeconds() + " s of retries", e);
+              what + " still failed after " + patience.toMillis() / 1000 + " s of retries", e);
         }
         count.incrementAndGet();
         // Writers that collided should not come back together.

@@ -21,7 +21,8 @@ final class BoolCodec extends Codec {
   public void encode(Object value, FieldBuffer out) throws Refusal {
     long number = Numbers.plainUnscaled(value, 0);
     boolean whole = !(value instanceof String) || ((String) value).length() == 1;
-    out.put((whole && (number == 0 || number == 1) ? number == 1 : spelt(value)) ? '1' : '0');
+    boolean plain = whole && (number == 0 || number == 1);
+    out.put((plain ? number == 1 : spelt(value)) ? '1' : '0');
   }
 
   private static boolean spelt(Object value) throws Refusal {

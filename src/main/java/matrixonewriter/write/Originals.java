@@ -1,9 +1,11 @@
 package matrixonewriter.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Arrays.asList;
 import static java.util.Objects.requireNonNull;
 
 import java.math.BigInteger;
+import java.util.List;
 import matrixonewriter.send.Field;
 import matrixonewriter.send.Layout;
 import matrixonewriter.send.Rows;
@@ -29,6 +31,7 @@ final class Originals {
   private static final int BYTES = 6;
   private static final int AS_FIELD = 7;
   private static final int MOMENT = 8;
+  private static final List<Moment.Part> PARTS = asList(Moment.Part.values());
 
   private final Layout layout;
   private final Rows copies = new Rows(0);
@@ -56,7 +59,7 @@ final class Originals {
       buffer.put(LONG);
       buffer.putLong(((BigInteger) value).longValue());
     } else if (value instanceof Moment) {
-      buffer.put(MOMENT + ((Moment) value).part.ordinal());
+      buffer.put(MOMENT + PARTS.indexOf(((Moment) value).part));
       buffer.putLong(((Moment) value).millis);
     } else if (value instanceof Boolean) {
       buffer.put((Boolean) value ? TRUE : FALSE);
@@ -93,7 +96,7 @@ final class Originals {
         values[field.source] =
             tag == LONG
                 ? BigInteger.valueOf(buffer.longAt(at))
-                : new Moment(buffer.longAt(at), Moment.Part.values()[tag - MOMENT]);
+                : new Moment(buffer.longAt(at), PARTS.get(tag - MOMENT));
         at += Long.BYTES;
       } else if (tag == AS_FIELD) {
         values[field.source] =

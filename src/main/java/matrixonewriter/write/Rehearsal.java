@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +48,7 @@ final class Rehearsal {
   private final Batch batch;
   private final Plan plan;
   private final int[] compared;
-  private final Map<Key, Map<String, Entry>> index = new IdentityHashMap<>();
+  private final Map<Key, Map<String, Entry>> index = new HashMap<>();
   private final Map<Key, Set<String>> parents = new LinkedHashMap<>();
   private final BitSet superseded = new BitSet();
   private Step step = new Step();
