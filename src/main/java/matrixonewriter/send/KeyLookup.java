@@ -24,11 +24,12 @@ public final class KeyLookup {
   private final Key key;
   private final int[] wantedFields;
   private final String select;
-  private final Map<String, Integer> sought = new LinkedHashMap<>();
+  private final Map<String, Integer> sought;
   private final List<@Nullable String[]> found = new ArrayList<>();
   private final FieldBuffer buffer = new FieldBuffer();
 
-  private KeyLookup(Layout layout, Key key, Key wanted) {
+  private KeyLookup(Layout layout, Key key, Key wanted, int rows) {
+    sought = new LinkedHashMap<>(2 * rows);
     this.layout = layout;
     this.key = key;
     wantedFields = wanted.fields;
@@ -55,7 +56,7 @@ public final class KeyLookup {
     if (inRange == 0) {
       return emptyList();
     }
-    KeyLookup lookup = new KeyLookup(layout, key, wanted);
+    KeyLookup lookup = new KeyLookup(layout, key, wanted, to - from);
     for (int row = from; row < to; row++) {
       lookup.sought.putIfAbsent(key.valueIn(rows.encoded(row, key.fields)), row);
     }

@@ -65,7 +65,7 @@ final class Rehearsal {
     all.addAll(layout.selfReferences.keySet());
     all.add(layout.keyFields());
     compared = all.stream().flatMapToInt(key -> Arrays.stream(key.fields)).distinct().toArray();
-    layout.keys.forEach(key -> index.put(key, new HashMap<>()));
+    layout.keys.forEach(key -> index.put(key, new HashMap<>(2 * (to - from))));
   }
 
   void addStored(@Nullable String[] values) {
