@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.math.BigInteger;
 import java.sql.Timestamp;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -178,6 +179,23 @@ class TypesIT extends DatabaseTest {
         .assertOk(0);
     assertEquals("0|b|0 1|<null>|0 2|a|0", db.text("SELECT * FROM t WHERE id < 3 ORDER BY id"));
     assertEquals(db.server.isMatrixOne(), !job.with("updateColumn", null).run(rows.apply(2)).ok());
+  }
+
+  @Test
+  void anOffsetIsMovedIntoTheServersOwnZone() {
+    db.execute("CREATE TABLE t (v TIMESTAMP NULL)");
+    List<String> instants =
+        asList(
+            "2022-01-15T12:00:00Z",
+            "2022-03-13T09:59:00Z",
+            "2022-03-13T10:00:00Z",
+            "2022-07-01T12:00:00Z");
+    db.job().run(instants.stream().map(instant -> row(instant)).collect(toList())).assertOk(0);
+    assertEquals(
+        instants.stream()
+            .map(instant -> "" + Instant.parse(instant).getEpochSecond())
+            .collect(toList()),
+        db.rows("SELECT CAST(UNIX_TIMESTAMP(v) AS SIGNED) FROM t ORDER BY v"));
   }
 
   @Test

@@ -52,6 +52,11 @@ public final class FieldBuffer {
     return holdsNullMark;
   }
 
+  /** Makes room for so many times the present size, and a little more for rows that run longer. */
+  public void reserveTimes(double factor) {
+    reserve((int) (size * (factor * 1.05 - 1)));
+  }
+
   private void reserve(int more) {
     if (bytes.length - size < more) {
       bytes = Arrays.copyOf(bytes, Math.max(size + more, bytes.length + bytes.length / 2));

@@ -23,6 +23,7 @@ final class Batch {
   int refused;
 
   private long mostBytes;
+  private boolean reserved;
 
   Batch(Layout layout) {
     rows = new Rows(layout.fields.size());
@@ -35,6 +36,18 @@ final class Batch {
 
   long heapBytes() {
     return rows.buffer.size() + originals.bytes() + keyHashes.bytes();
+  }
+
+  boolean isReserved() {
+    return reserved;
+  }
+
+  /** Makes room for so many times what it holds now. */
+  void reserve(double factor) {
+    reserved = true;
+    mostBytes = Math.max(mostBytes, (long) (heapBytes() * factor));
+    rows.buffer.reserveTimes(factor);
+    originals.reserveTimes(factor);
   }
 
   /** Empties the batch, and tells whether its buffers are still within {@code allowedBytes}. */

@@ -91,7 +91,7 @@ final class Committer {
       }
       inDoubt = null;
     }
-    task.outlet.turns.acquireUninterruptibly();
+
     int memory =
         planner.rehearses(batch) ? MemoryBudget.beginPlan(task.outlet.layout, to - from) : 0;
     long start = System.nanoTime();
@@ -101,7 +101,6 @@ final class Committer {
     } finally {
       busyNanos += System.nanoTime() - start;
       MemoryBudget.endPlan(memory);
-      task.outlet.turns.release();
     }
   }
 

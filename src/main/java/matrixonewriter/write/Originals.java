@@ -124,6 +124,10 @@ final class Originals {
     return buffer.size() + 2L * Integer.BYTES * copies.count();
   }
 
+  void reserveTimes(double factor) {
+    buffer.reserveTimes(factor);
+  }
+
   void clear() {
     copies.clear();
   }

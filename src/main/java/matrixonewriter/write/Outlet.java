@@ -1,5 +1,7 @@
 package matrixonewriter.write;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.concurrent.Semaphore;
 import matrixonewriter.config.WriterConfig;
 import matrixonewriter.send.BulkSender;
@@ -18,10 +20,15 @@ public final class Outlet {
   final boolean staged;
 
   /**
-   * MatrixOne takes one load at a time into a keyed table. Waiting here instead keeps the wait out
-   * of a batch's time, and the job's tasks from deadlocking each other.
+   * MatrixOne takes one load at a time into a keyed table. Tasks wait here instead, so their
+   * batches fill meanwhile, and they cannot deadlock each other.
    */
   final Semaphore turns;
+
+  final BatchSize batchSize;
+  private final boolean oneAtATime;
+  private final Deque<Batch> spares = new ArrayDeque<>();
+  private int tasks;
 
   /** Whether an update may go as a delete and a load, which take MatrixOne half the time. */
   final boolean updatesByReplacing;
@@ -38,11 +45,12 @@ public final class Outlet {
     this.sender = sender;
     this.config = config;
     staged = config.publish != null;
-    boolean alone =
+    batchSize = new BatchSize(layout, config);
+    oneAtATime =
         layout.keyed
             && server.info().matrixOne
             && (sender instanceof BulkSender || config.writeMode.overwrites());
-    turns = new Semaphore(alone ? 1 : Integer.MAX_VALUE, true);
+    turns = new Semaphore(oneAtATime ? 1 : Integer.MAX_VALUE, true);
   }
 
   /**
@@ -51,5 +59,27 @@ public final class Outlet {
    */
   public boolean serverSettlesConflicts() {
     return config.writeMode.overwrites() && !server.info().matrixOne;
+  }
+
+  /** A task starts. It has one batch to fill, and one for each sender that can be at work. */
+  synchronized void enter(int senders) {
+    MemoryBudget.join(oneAtATime && tasks > 0 ? 1 : 1 + senders);
+    tasks++;
+  }
+
+  synchronized void leave(int senders) {
+    tasks--;
+    MemoryBudget.leave(oneAtATime && tasks > 0 ? 1 : 1 + senders);
+    spares.clear();
+  }
+
+  synchronized Batch emptyBatch() {
+    return spares.isEmpty() ? new Batch(layout) : spares.pop();
+  }
+
+  synchronized void recycle(Batch batch) {
+    if (batch.recycle(MemoryBudget.batchBytes())) {
+      spares.push(batch);
+    }
   }
 }

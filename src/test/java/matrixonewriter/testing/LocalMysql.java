@@ -58,25 +58,26 @@ final class LocalMysql {
     String data = "--datadir=" + home.resolve("data");
     String user = "--user=" + System.getProperty("user.name");
     Commands.require(mysqld.toString(), "--no-defaults", "--initialize-insecure", data, user);
-    Process server =
+    ProcessBuilder command =
         new ProcessBuilder(
-                mysqld.toString(),
-                "--no-defaults",
-                data,
-                user,
-                "--port=" + port,
-                "--bind-address=127.0.0.1",
-                "--socket=" + home.resolve("socket"),
-                "--mysqlx=OFF",
-                "--local-infile=ON",
-                "--character-set-server=utf8mb4",
-                "--skip-log-bin",
-                "--loose-mysql-native-password=ON",
-                "--innodb-flush-log-at-trx-commit=2",
-                "--init-file=" + setUp)
-            .redirectErrorStream(true)
-            .redirectOutput(home.resolve("log").toFile())
-            .start();
+            mysqld.toString(),
+            "--no-defaults",
+            data,
+            user,
+            "--port=" + port,
+            "--bind-address=127.0.0.1",
+            "--socket=" + home.resolve("socket"),
+            "--mysqlx=OFF",
+            "--local-infile=ON",
+            "--character-set-server=utf8mb4",
+            "--skip-log-bin",
+            "--loose-mysql-native-password=ON",
+            "--innodb-flush-log-at-trx-commit=2",
+            "--init-file=" + setUp);
+    // A zone with summer time, which only the server knows the rules of.
+    command.environment().put("TZ", "PST8PDT,M3.2.0,M11.1.0");
+    Process server =
+        command.redirectErrorStream(true).redirectOutput(home.resolve("log").toFile()).start();
     Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server, home)));
     return port;
   }
