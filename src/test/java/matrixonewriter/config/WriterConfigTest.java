@@ -153,7 +153,7 @@ class WriterConfigTest {
       Set<String> documented = new TreeSet<>();
       for (Matcher key =
               Pattern.compile("(?m)^\\| `(\\w+)` \\|")
-                  .matcher(Folders.read(Paths.get("docs", page)));
+                  .matcher(Folders.read(Paths.get("docs", page)).split("## jdbcUrl")[0]);
           key.find(); ) {
         documented.add(key.group(1));
       }
