@@ -52,7 +52,7 @@ class HostsIT extends DatabaseTest {
     db.execute(PAIRS);
     try (Relay source = new Relay(packet -> Fate.PASS);
         Relay replica = new Relay(packet -> Fate.PASS)) {
-      db.jobAt(db.url(source.address() + "," + replica.address()))
+      db.jobAt(source.url(db).replace(source.address(), source.address() + "," + replica.address()))
           .with("batchSize", 10)
           .run(pairs(0, 100))
           .assertOk(0);
