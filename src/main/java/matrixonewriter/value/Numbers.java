@@ -88,7 +88,7 @@ final class Numbers {
     if (text.length() > MAX_LENGTH) {
       throw new Refusal("is longer than the " + MAX_LENGTH + " characters that a number may have");
     }
-    BigDecimal number = parseSpelling(text.replace('\u2212', '-'));
+    BigDecimal number = parseSpelling(text.replace('−', '-').replace('－', '-').replace('．', '.'));
     long exponent = (long) number.precision() - number.scale();
     if (number.signum() == 0) {
       return BigDecimal.ZERO;
