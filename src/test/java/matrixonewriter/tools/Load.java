@@ -13,6 +13,7 @@ import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.LongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import matrixonewriter.testing.Json;
 
 /** One kind of load for the benchmark: a table, its rows as CSV, and the job's settings. */
@@ -62,39 +63,13 @@ final class Load {
             "id BIGINT PRIMARY KEY, "
                 + list(99, c -> "c" + c + (c % 2 == 0 ? " INT" : " VARCHAR(20)")),
             n -> n + "," + list(99, c -> c % 2 == 0 ? "" + mix(n + c) % 100_000 : word(n + c))),
-        new Load(
-            "chinese",
-            0.5,
-            "id BIGINT PRIMARY KEY, v VARCHAR(200)",
-            n ->
-                n
-                    + ","
-                    + new String(
-                        new SplittableRandom(n).ints(100, 0x4E00, 0x9FA5).toArray(), 0, 100)),
+        new Load("chinese", 0.5, "id BIGINT PRIMARY KEY, v VARCHAR(200)", n -> row(n, chinese(n))),
         new Load(
             "blobs",
             0.05,
             "id BIGINT PRIMARY KEY, v BLOB",
             n -> n + "," + quoted(list(200, c -> word(n + c) + "\"'"))),
-        new Load(
-            "json",
-            0.3,
-            "id BIGINT PRIMARY KEY, v JSON",
-            n ->
-                n
-                    + ","
-                    + quoted(
-                        "{"
-                            + list(
-                                8,
-                                c ->
-                                    "\"k"
-                                        + c
-                                        + "\":"
-                                        + (c % 2 == 0
-                                            ? mix(n + c) % 9999
-                                            : "\"" + word(n + c) + "\""))
-                            + "}")),
+        new Load("json", 0.3, "id BIGINT PRIMARY KEY, v JSON", n -> row(n, quoted(json(n)))),
         new Load(
             "vectors",
             0.05,
@@ -120,31 +95,30 @@ final class Load {
   private static String order(long n) {
     long mix = mix(n);
     LocalDateTime at = LocalDateTime.of(2020, 1, 1, 0, 0).plusSeconds(mix % 170_000_000);
-    return n
-        + ","
-        + mix % 1_000_003
-        + ","
-        + n % 50
-        + ","
-        + mix % 100_000
-        + "."
-        + (10 + n % 90)
-        + ",0."
-        + mix % 999_983
-        + ",user-"
-        + n
-        + ","
-        + word(n)
-        + " "
-        + word(n + 1)
-        + " "
-        + word(n + 2)
-        + ","
-        + at.toLocalDate()
-        + ","
-        + DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(at).replace('T', ' ')
-        + ","
-        + n % 2;
+    return row(
+        n,
+        mix % 1_000_003,
+        n % 50,
+        mix % 100_000 + "." + (10 + n % 90),
+        "0." + mix % 999_983,
+        "user-" + n,
+        String.join(" ", word(n), word(n + 1), word(n + 2)),
+        at.toLocalDate(),
+        DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(at).replace('T', ' '),
+        n % 2);
+  }
+
+  private static String chinese(long n) {
+    return new String(new SplittableRandom(n).ints(100, 0x4E00, 0x9FA5).toArray(), 0, 100);
+  }
+
+  private static String json(long n) {
+    IntFunction<Object> value = c -> c % 2 == 0 ? mix(n + c) % 9999 : "\"" + word(n + c) + "\"";
+    return "{" + list(8, c -> "\"k" + c + "\":" + value.apply(c)) + "}";
+  }
+
+  private static String row(Object... fields) {
+    return Stream.of(fields).map(String::valueOf).collect(joining(","));
   }
 
   private static long mix(long n) {
