@@ -3,7 +3,7 @@ package matrixonewriter;
 import static java.util.Collections.singletonList;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.sql.Connection;
@@ -82,20 +82,32 @@ class SecretsIT extends DatabaseTest {
   @ValueSource(strings = {"load", "insert"})
   void rowsTravelEncryptedOrNotAtAll(String method) throws IOException {
     db.execute(PAIRS);
-    boolean offered = true;
-    try (Connection probe =
-        DriverManager.getConnection(
-            db.url(db.server.address) + "?sslMode=REQUIRED",
-            TestServer.USER,
-            TestServer.PASSWORD)) {
-      assertTrue(probe.isValid(5));
-    } catch (SQLException e) {
-      offered = false;
-    }
+    boolean offered = offersTls();
     Outcome outcome =
         db.jobAt(db.url(db.server.address) + "?sslMode=REQUIRED")
             .with("loadMethod", method)
             .run(pairs(0, 1));
     assertEquals(offered + " " + (offered ? "0|v0" : ""), outcome.ok() + " " + table());
+  }
+
+  @Test
+  void anUntrustedCertificateIsNamedAndNotRetried() {
+    assumeTrue(offersTls(), "the server offers no TLS");
+    db.execute(PAIRS);
+    Outcome outcome = db.jobAt(db.url(db.server.address) + "?sslMode=VERIFY_CA").run(pairs(0, 1));
+    outcome.assertFails("SSLHandshakeException");
+    assertFalse(outcome.log.contains("retry"), outcome::toString);
+  }
+
+  private boolean offersTls() {
+    try (Connection probe =
+        DriverManager.getConnection(
+            db.url(db.server.address) + "?sslMode=REQUIRED",
+            TestServer.USER,
+            TestServer.PASSWORD)) {
+      return probe.isValid(5);
+    } catch (SQLException e) {
+      return false;
+    }
   }
 }

@@ -1,8 +1,10 @@
 package matrixonewriter.server;
 
+import java.security.cert.CertificateException;
 import java.sql.SQLException;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import matrixonewriter.config.WriterException;
 
 /** What an error says about the rows that met it. */
 public enum Fault {
@@ -98,7 +100,8 @@ public enum Fault {
       default:
         // MatrixOne numbers its RPC, transaction and lock errors from 20500 to 20799.
         boolean passing = (code >= 20500 && code < 20800) || TRY_AGAIN.equals(error.getSQLState());
-        return passing || isLinkLost(error) ? TRANSIENT : FATAL;
+        boolean untrusted = WriterException.causeOfKind(error, CertificateException.class) != null;
+        return passing || (isLinkLost(error) && !untrusted) ? TRANSIENT : FATAL;
     }
   }
 
