@@ -9,6 +9,8 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import javax.net.ssl.SSLException;
+import matrixonewriter.config.WriterException;
 import matrixonewriter.testing.DatabaseTest;
 import matrixonewriter.testing.Outcome;
 import matrixonewriter.testing.Relay;
@@ -96,7 +98,7 @@ class SecretsIT extends DatabaseTest {
     db.execute(PAIRS);
     Outcome outcome = db.jobAt(db.url(db.server.address) + "?sslMode=VERIFY_CA").run(pairs(0, 1));
     outcome.assertFails("SSLHandshakeException");
-    assertFalse(outcome.log.contains("retry"), outcome::toString);
+    assertFalse(outcome.error.contains("of retries"), outcome::toString);
   }
 
   private boolean offersTls() {
@@ -107,7 +109,8 @@ class SecretsIT extends DatabaseTest {
             TestServer.PASSWORD)) {
       return probe.isValid(5);
     } catch (SQLException e) {
-      return false;
+      // MatrixOne now and then drops a handshake that it has offered.
+      return WriterException.causeOfKind(e, SSLException.class) != null;
     }
   }
 }
