@@ -16,7 +16,10 @@ import java.sql.Statement;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import matrixonewriter.testing.Commands;
@@ -74,6 +77,35 @@ class FaultsIT extends DatabaseTest {
           .assertOk(0);
     }
     assertEquals("20|20", rowsAndKeys());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"load", "insert"})
+  void aLinkCutWhileItsBatchWaitsForTheOneBeforeLeavesNoDoubt(String method) throws IOException {
+    assumeMatrixOne();
+    db.execute(KEYLESS);
+    AtomicReference<Relay> self = new AtomicReference<>();
+    AtomicBoolean secondSent = new AtomicBoolean();
+    Function<String, Fate> holdTheFirst =
+        packet -> {
+          secondSent.compareAndSet(false, packet.contains("v150"));
+          if (!packet.contains("v50") || self.get().faults.get() > 0) {
+            return Fate.PASS;
+          }
+          await(secondSent::get);
+          assertDoesNotThrow(() -> Thread.sleep(500));
+          self.get().cutLinks();
+          return Fate.CUT;
+        };
+    try (Relay relay = new Relay(holdTheFirst)) {
+      self.set(relay);
+      db.jobAt(relay.url(db))
+          .with("loadMethod", method, "batchSize", 100)
+          .run(pairs(0, 200))
+          .assertOk(0)
+          .assertLogs("2 retries");
+    }
+    assertEquals("200|200", rowsAndKeys());
   }
 
   @Test

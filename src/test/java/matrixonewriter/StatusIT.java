@@ -143,4 +143,11 @@ class StatusIT extends DatabaseTest {
                 + "\"row\":{\"id\":\" 1\",\"n\":99999999999999999999,\"s\":\"a\\n\\\"\\\\\",\"b\":\"/yI=\",\"d\":\"2022-03-21 10:00:00.500\",\"f\":true,\"z\":null}}"),
         Files.readAllLines(files.get(0)));
   }
+
+  @Test
+  void aSteadySourceSendsOnlyFullBatches() {
+    db.execute("CREATE TABLE t (id INT, v VARCHAR(9))");
+    db.job().with("statusTable", "status", "batchSize", 500).run(pairs(0, 20_000)).assertOk(0);
+    assertEquals("20000|40", db.text("SELECT rows_written, batches FROM status"));
+  }
 }

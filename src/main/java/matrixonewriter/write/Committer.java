@@ -112,9 +112,7 @@ final class Committer {
         task.outlet.sender.send(link, batch.rows, part);
       }
     }
-    if (!turn.await(TURN_MILLIS)) {
-      throw new SQLException("the batch before this one is held up", Fault.TRY_AGAIN);
-    }
+    awaitTurn(link);
     if (task.ledger != null) {
       task.ledger.record(link, totals.get().plus(plan.tally(batch.rows)));
     }
@@ -131,5 +129,16 @@ final class Committer {
       throw e;
     }
     return plan;
+  }
+
+  private void awaitTurn(Link link) throws SQLException {
+    if (turn.await(0)) {
+      return;
+    }
+    if (!turn.await(TURN_MILLIS)) {
+      throw new SQLException("the batch before this one is held up", Fault.TRY_AGAIN);
+    }
+    // If the link died meanwhile, this finds out. A COMMIT would too, but leave the rows in doubt.
+    link.execute("SELECT 1");
   }
 }

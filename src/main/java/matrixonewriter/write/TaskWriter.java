@@ -146,7 +146,7 @@ public final class TaskWriter {
     try {
       Batch batch;
       synchronized (lock) {
-        if (filling.isEmpty()) {
+        if (filling.isEmpty() || millisUntilDue() > 0) {
           // The task's other sender came first.
           return;
         }
@@ -180,18 +180,23 @@ public final class TaskWriter {
   private boolean awaitBatch() throws InterruptedException {
     synchronized (lock) {
       while (task.stop.reason() == null) {
-        long left =
-            filling.isEmpty()
-                ? POLL_MILLIS
-                : config.flushMillis
-                    - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - fillingSince);
-        if (stalled || ended || left <= 0) {
+        long left = millisUntilDue();
+        if (left <= 0) {
           return !filling.isEmpty();
         }
         lock.wait(Math.min(left, POLL_MILLIS));
       }
       return false;
     }
+  }
+
+  private long millisUntilDue() {
+    if (stalled || ended) {
+      return 0;
+    }
+    return filling.isEmpty()
+        ? POLL_MILLIS
+        : config.flushMillis - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - fillingSince);
   }
 
   private void stopJob(Throwable failure) {
