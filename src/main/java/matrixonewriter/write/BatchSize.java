@@ -29,6 +29,9 @@ final class BatchSize {
   private final long allowedNanos;
   private volatile int rows;
 
+  /** Until a batch has been sent, other tasks may still come for their share of the heap. */
+  private volatile boolean started;
+
   BatchSize(Layout layout, WriterConfig config) {
     mostRows =
         Math.min(
@@ -40,7 +43,7 @@ final class BatchSize {
 
   boolean isFull(Batch batch) {
     return batch.rows.count() >= rows
-        || batch.rows.buffer.size() >= mostBytes
+        || batch.rows.buffer.size() >= (started ? mostBytes : Math.min(mostBytes, LARGE_BYTES))
         || batch.heapBytes() >= MemoryBudget.batchBytes();
   }
 
@@ -49,16 +52,17 @@ final class BatchSize {
    * them.
    */
   void reserve(Batch batch) {
-    if (batch.rows.buffer.size() >= LARGE_BYTES && !batch.isReserved()) {
+    if (started && batch.rows.buffer.size() >= LARGE_BYTES && !batch.isReserved()) {
       double byRows = (double) mostRows / batch.rows.count();
       double byBytes = (double) mostBytes / batch.rows.buffer.size();
-      batch.reserve(
-          Math.min(
-              Math.min(byRows, byBytes), (double) MemoryBudget.batchBytes() / batch.heapBytes()));
+      double byHeap = (double) MemoryBudget.batchBytes() / batch.heapBytes();
+      double lastRow = 1.0 / batch.rows.count();
+      batch.reserve(Math.min(Math.min(byRows, byBytes), byHeap) + lastRow);
     }
   }
 
   synchronized void learn(int sentRows, long busyNanos) {
+    started = true;
     long fitting = sentRows * allowedNanos / Math.max(1, busyNanos);
     // A small batch is mostly fixed cost, so it says nothing against the limit unless it was slow.
     if (fitting > rows || busyNanos > allowedNanos) {
