@@ -56,32 +56,32 @@ final class Load {
         new Load("upsert", 0.5, KEYED, Load::order)
             .with(load -> load.halfStored = true)
             .with(load -> load.parameter = Json.map("writeMode", "replace")),
-        new Load("2-columns", 3, "id BIGINT PRIMARY KEY, v INT", n -> n + "," + mix(n) % 1000),
+        new Load("2-columns", 3, "id BIGINT PRIMARY KEY, v INT", n -> row(n, mix(n) % 1000)),
         new Load(
             "100-columns",
             0.1,
             "id BIGINT PRIMARY KEY, "
                 + list(99, c -> "c" + c + (c % 2 == 0 ? " INT" : " VARCHAR(20)")),
-            n -> n + "," + list(99, c -> c % 2 == 0 ? "" + mix(n + c) % 100_000 : word(n + c))),
+            n -> row(n, list(99, c -> c % 2 == 0 ? "" + mix(n + c) % 100_000 : word(n + c)))),
         new Load("chinese", 0.5, "id BIGINT PRIMARY KEY, v VARCHAR(200)", n -> row(n, chinese(n))),
         new Load(
             "blobs",
             0.05,
             "id BIGINT PRIMARY KEY, v BLOB",
-            n -> n + "," + quoted(list(200, c -> word(n + c) + "\"'"))),
+            n -> row(n, quoted(list(200, c -> word(n + c) + "\"'")))),
         new Load("json", 0.3, "id BIGINT PRIMARY KEY, v JSON", n -> row(n, quoted(json(n)))),
         new Load(
             "vectors",
             0.05,
             "id BIGINT PRIMARY KEY, v VECF32(128)",
-            n -> n + "," + quoted("[" + list(128, c -> "0." + mix(n + c) % 1_000_000) + "]")),
+            n -> row(n, quoted("[" + list(128, c -> "0." + mix(n + c) % 1_000_000) + "]"))),
         new Load(
-            "string-key", 1, "k VARCHAR(40) PRIMARY KEY, v INT", n -> word(n) + "-" + n + "," + n),
+            "string-key", 1, "k VARCHAR(40) PRIMARY KEY, v INT", n -> row(word(n) + "-" + n, n)),
         new Load(
             "composite-key",
             1,
             "a INT, b VARCHAR(20), v INT, PRIMARY KEY (a, b)",
-            n -> mix(n) % 1000 + ",item-" + n + "," + n),
+            n -> row(mix(n) % 1000, "item-" + n, n)),
         new Load("100-tables", 1, KEYED, Load::order).with(load -> load.tables = 100),
         new Load("publish", 1, KEYED, Load::order)
             .with(load -> load.parameter = Json.map("publish", "overwrite")),
