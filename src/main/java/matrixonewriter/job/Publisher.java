@@ -115,7 +115,7 @@ final class Publisher {
     retry.run(
         "Checking the privileges for publish on " + target.table.name,
         () ->
-            server.rehearse(
+            server.withRollback(
                 link -> {
                   if (config.publish == Publish.OVERWRITE) {
                     staging.deleteFromTarget(link, "1 = 0");
@@ -166,7 +166,7 @@ final class Publisher {
       retry.attempt(
           "Publishing",
           () ->
-              (inDoubt && server.rehearse(status::isPublished))
+              (inDoubt && server.withRollback(status::isPublished))
                   || server.borrowForScript(link -> transact(link, status, written)));
     } catch (SQLException | WriterException e) {
       throw new WriterException(

@@ -152,7 +152,7 @@ final class Route {
       retry.attempt(
           "Checking privileges on " + layout.table,
           () ->
-              server.rehearse(
+              server.withRollback(
                   link -> {
                     trial.run(link);
                     return true;

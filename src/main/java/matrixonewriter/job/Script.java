@@ -72,7 +72,7 @@ final class Script {
           retry.attempt(
               "Checking " + key,
               () ->
-                  server.rehearse(
+                  server.withRollback(
                       link -> {
                         link.update("PREPARE datax_check FROM ?", statement);
                         return link.execute("DEALLOCATE PREPARE datax_check");

@@ -39,7 +39,7 @@ final class Target {
         retry.run(
             "Checking table " + destination.table,
             () ->
-                server.rehearse(
+                server.withRollback(
                     link -> new Catalog(link, server.info()).describe(destination.table)));
     layout =
         new Layout(

@@ -68,7 +68,7 @@ public final class Server implements AutoCloseable {
   }
 
   /** Runs work only to see whether it can be done, and undoes it. */
-  public <T> T rehearse(Link.Work<T> work) throws SQLException {
+  public <T> T withRollback(Link.Work<T> work) throws SQLException {
     return borrow(
         link -> {
           T result = work.on(link);

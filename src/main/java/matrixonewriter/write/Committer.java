@@ -86,7 +86,7 @@ final class Committer {
     Ledger ledger = task.ledger;
     Plan doubted = inDoubt;
     if (doubted != null && ledger != null) {
-      if (task.outlet.server.rehearse(ledger::committedBatches) > totals.get().batches) {
+      if (task.outlet.server.withRollback(ledger::committedBatches) > totals.get().batches) {
         return doubted;
       }
       inDoubt = null;
