@@ -35,6 +35,9 @@ public final class WriterConfig {
   public final List<String> postSql;
   public final List<String> session;
   public final boolean emptyAsNull;
+  public final boolean decimalComma;
+  public final boolean allowEmpty;
+  public final boolean createTable;
   public final LoadMethod loadMethod;
   public final int statementRows;
   public final int maxBatchRows;
@@ -68,6 +71,9 @@ public final class WriterConfig {
     session = statements(given, "session");
     emptyAsNull = given.flag("emptyAsNull", true);
 
+    decimalComma = decimalComma(given.filled("decimalSeparator"));
+    allowEmpty = given.flag("allowEmpty", false);
+    createTable = given.flag("createTable", false);
     LoadMethod method = given.choice("loadMethod", LoadMethod.values());
     loadMethod = method == null ? LoadMethod.AUTO : method;
     statementRows = limit(given.number("batchSize", 1, DEFAULT_STATEMENT_ROWS));
@@ -96,6 +102,13 @@ public final class WriterConfig {
       throw new WriterException(key + " is required");
     }
     return value;
+  }
+
+  private static boolean decimalComma(@Nullable String separator) {
+    if (separator != null && !separator.matches("[.,]")) {
+      throw new WriterException("decimalSeparator is '" + separator + "'; use \".\" or \",\"");
+    }
+    return ",".equals(separator);
   }
 
   private static int limit(long value) {
