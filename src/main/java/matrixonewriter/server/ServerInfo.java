@@ -13,6 +13,7 @@ public final class ServerInfo {
   private static final Pattern MATRIXONE_RELEASE = Pattern.compile("MatrixOne-v?(\\d+)\\.");
 
   public final String version;
+  public final Dialect dialect;
   public final boolean matrixOne;
   public final int maxPacketBytes;
   public final boolean checksForeignKeys;
@@ -27,7 +28,8 @@ public final class ServerInfo {
         link.queryRow(
             "SELECT version(), @@max_allowed_packet, @@foreign_key_checks, @@sql_mode, @@lower_case_table_names, @@time_zone, @@system_time_zone");
     version = row.get(0);
-    matrixOne = version.contains("MatrixOne");
+    dialect = Dialect.of(version);
+    matrixOne = dialect.isMatrixOne();
     maxPacketBytes = Integer.parseInt(row.get(1));
     checksForeignKeys = !row.get(2).matches("(?i)0|off|false");
     sqlModes = asList(row.get(3).toUpperCase(Locale.ROOT).split(",", -1));
