@@ -20,7 +20,7 @@ import org.junit.jupiter.api.Test;
 /** Each package knows only those after it, and only the first knows DataX. */
 class PackagesTest {
   private static final List<String> ORDER =
-      asList("datax", "job", "write", "send", "value", "server", "config");
+      asList("datax", "job", "source", "write", "send", "value", "server", "config");
 
   @Test
   void dependenciesRunOneWay() throws IOException {

@@ -13,6 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import matrixonewriter.config.WriterConfig;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.job.LoadJob;
+import matrixonewriter.source.ReaderSchema;
 import org.jspecify.annotations.Nullable;
 
 /** The plugin as DataX sees it. */
@@ -30,10 +31,11 @@ public final class MatrixOneWriter extends Writer {
     /** Creates nothing: DataX skips {@link #destroy} if this throws. */
     @Override
     public void init() {
-      job =
-          new LoadJob(
-              new WriterConfig(getPluginJobConf().getInternal(), System.getenv()),
-              CommonColumn.dateFormats());
+      WriterConfig config = new WriterConfig(getPluginJobConf().getInternal(), System.getenv());
+      ReaderSchema reader =
+          new ReaderSchema(
+              getPeerPluginName(), (Map<?, ?>) getPeerPluginJobConf().getInternal(), config);
+      job = new LoadJob(config, reader, CommonColumn.dateFormats());
     }
 
     /** A dry run calls this and nothing else. */

@@ -16,6 +16,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterConfig;
 import matrixonewriter.config.WriterException;
@@ -23,6 +24,8 @@ import matrixonewriter.server.Link;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
 import matrixonewriter.server.StopSignal;
+import matrixonewriter.server.TableColumn;
+import matrixonewriter.source.ReaderSchema;
 import matrixonewriter.value.DateFormats;
 import matrixonewriter.write.Rejection;
 import matrixonewriter.write.Source;
@@ -50,6 +53,7 @@ public final class LoadJob {
 
   private final WriterConfig config;
   private final StopSignal stop = new StopSignal();
+  private final ReaderSchema reader;
   private final Retry retry;
   private final Setup setup;
   private final List<JobTask> tasks = new CopyOnWriteArrayList<>();
@@ -60,10 +64,11 @@ public final class LoadJob {
   private boolean closed;
 
   /** Touches nothing yet. */
-  public LoadJob(WriterConfig config, DateFormats dates) {
+  public LoadJob(WriterConfig config, ReaderSchema reader, DateFormats dates) {
+    this.reader = reader;
     this.config = config;
     retry = new Retry(PATIENCE, config.secrets, stop);
-    setup = new Setup(config, dates, retry, id);
+    setup = new Setup(config, reader, dates, retry, id);
   }
 
   public void dryRun() {
@@ -141,7 +146,17 @@ public final class LoadJob {
           log.count(rejection);
           dirtyRecords.accept(rejection);
         };
-    guard(() -> task.run(source, rejections, retry, stop, tasks.size() == 1));
+    Target target = task.target;
+    List<TableColumn> columns =
+        target.layout.listed.stream().map(target.table::column).collect(Collectors.toList());
+    guard(
+        () ->
+            task.run(
+                reader.adapt(source, target.destination, columns),
+                rejections,
+                retry,
+                stop,
+                tasks.size() == 1));
   }
 
   /** Runs once every task has succeeded and errorLimit has been judged. */

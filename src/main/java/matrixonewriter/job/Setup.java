@@ -20,6 +20,7 @@ import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
 import matrixonewriter.server.SessionZone;
 import matrixonewriter.server.StopSignal;
+import matrixonewriter.source.ReaderSchema;
 import matrixonewriter.value.Codecs;
 import matrixonewriter.value.DateFormats;
 import matrixonewriter.write.Outlet;
@@ -46,6 +47,7 @@ final class Setup {
   @Nullable Publisher publisher;
 
   private final WriterConfig config;
+  private final ReaderSchema reader;
   private final DateFormats dates;
   private final Retry retry;
   private final String jobId;
@@ -53,8 +55,9 @@ final class Setup {
   private final Map<Destination, Target> targetOf = new HashMap<>();
   private final Map<Target, Route> routes = new HashMap<>();
 
-  Setup(WriterConfig config, DateFormats dates, Retry retry, String jobId) {
+  Setup(WriterConfig config, ReaderSchema reader, DateFormats dates, Retry retry, String jobId) {
     this.config = config;
+    this.reader = reader;
     this.dates = dates;
     this.retry = retry;
     this.jobId = jobId;
@@ -69,6 +72,7 @@ final class Setup {
   }
 
   void connect(StopSignal stop) {
+    reader.check();
     publisher =
         config.publish == null ? null : new Publisher(config, servers.values(), retry, jobId);
     for (Server server : servers.values()) {
@@ -116,7 +120,9 @@ final class Setup {
               retry,
               complete && !Statements.mayChangeTables(config.postSql));
     }
-    if (complete) {
+    if (config.createTable) {
+      tables.values().forEach(table -> reader.createOrExtend(serverOf(table), retry, table, true));
+    } else if (complete) {
       checkTables(null);
     } else {
       LOG.warn("The tables were not checked, because preSql may create or change them");
@@ -147,17 +153,27 @@ final class Setup {
                 codecs.put(
                     server,
                     new Codecs(
-                        server.info().matrixOne,
+                        server.info().dialect,
+                        config.decimalComma,
                         dates,
                         new SessionZone(server, retry)::offsetSeconds)));
     Set<String> logged = new HashSet<>();
     for (Destination destination : tables.values()) {
       Server server = serverOf(destination);
+      if (config.createTable) {
+        reader.createOrExtend(server, retry, destination, false);
+      }
       // As in mysqlwriter, "*" means the columns of the first table.
       List<String> columns = targets.isEmpty() ? config.columns : targets.get(0).layout.listed;
       Target target =
           new Target(
-              destination, server, columns, config, requireNonNull(codecs.get(server)), retry);
+              destination,
+              server,
+              columns,
+              reader,
+              config,
+              requireNonNull(codecs.get(server)),
+              retry);
       Route route = target.route(staging == null ? target.layout : staging.stage(target));
       targets.add(target);
       targetOf.put(destination, target);

@@ -10,6 +10,7 @@ import matrixonewriter.server.Catalog;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
 import matrixonewriter.server.Table;
+import matrixonewriter.source.ReaderSchema;
 import matrixonewriter.value.Codecs;
 
 /** One table of the job, checked and matched to the job's columns. */
@@ -27,6 +28,7 @@ final class Target {
       Destination destination,
       Server server,
       List<String> columns,
+      ReaderSchema reader,
       WriterConfig config,
       Codecs codecs,
       Retry retry) {
@@ -45,7 +47,7 @@ final class Target {
         new Layout(
             table,
             null,
-            columns.isEmpty() ? table.columnNames() : columns,
+            columns.isEmpty() ? reader.wildcardColumns(table) : columns,
             config.updateColumns,
             codecs);
     if (config.writeMode.overwrites() && !layout.suppliesKey()) {

@@ -29,7 +29,11 @@ public abstract class Codec {
     binding.bind(statement, index, field);
   }
 
-  /** Whether {@code emptyAsNull} applies. */
+  /** Whether blank text is no value of this column, so that {@code emptyAsNull} applies. */
+  public boolean blankIsNull() {
+    return isNumeric();
+  }
+
   public boolean isNumeric() {
     return binding != Binding.TEXT && binding != Binding.BYTES;
   }

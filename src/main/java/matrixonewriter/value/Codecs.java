@@ -1,7 +1,9 @@
 package matrixonewriter.value;
 
 import java.util.function.LongToIntFunction;
+import matrixonewriter.server.Dialect;
 import matrixonewriter.server.TableColumn;
+import matrixonewriter.server.Trait;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses each column's codec, and knows which types a bulk load cannot carry. */
@@ -9,12 +11,17 @@ public final class Codecs {
   private static final long UNLIMITED = Long.MAX_VALUE;
 
   public final boolean matrixOne;
+  private final Dialect dialect;
+  private final boolean decimalComma;
   private final DateFormats dates;
   private final LongToIntFunction sessionOffset;
 
   /** {@code sessionOffset} gives the session's seconds east of UTC at an epoch second. */
-  public Codecs(boolean matrixOne, DateFormats dates, LongToIntFunction sessionOffset) {
-    this.matrixOne = matrixOne;
+  public Codecs(
+      Dialect dialect, boolean decimalComma, DateFormats dates, LongToIntFunction sessionOffset) {
+    this.dialect = dialect;
+    this.decimalComma = decimalComma;
+    matrixOne = dialect.has(Trait.LOAD_LACKS_TYPES);
     this.dates = dates;
     this.sessionOffset = sessionOffset;
   }
@@ -102,7 +109,7 @@ public final class Codecs {
 
   /** The bytes that a TEXT or BLOB holds. MatrixOne has one size of each, bounded by its packet. */
   private long capacity(TableColumn column) {
-    if (matrixOne || column.kind.startsWith("long")) {
+    if (dialect.has(Trait.UNSIZED_LARGE_OBJECTS) || column.kind.startsWith("long")) {
       return UNLIMITED;
     }
     return column.kind.startsWith("tiny")
@@ -120,11 +127,11 @@ public final class Codecs {
       case "timestamp":
         return new DateTimeCodec(DateTimeCodec.Kind.TIMESTAMP, scale, dates, sessionOffset);
       case "time":
-        return new TimeCodec(scale, matrixOne ? 99_999_999 : 838);
+        return new TimeCodec(scale, dialect.maxTimeHours());
       case "enum":
         return column.labels.isEmpty() ? new OpaqueCodec() : new EnumCodec(column.labels);
       case "json":
-        return new JsonCodec(matrixOne ? 1000 : 100);
+        return new JsonCodec(dialect.maxJsonDepth());
       case "uuid":
         return new UuidCodec();
       case "vecf32":

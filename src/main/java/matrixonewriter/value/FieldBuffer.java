@@ -26,6 +26,7 @@ public final class FieldBuffer {
   private byte[] bytes = new byte[256];
   private int size;
   private boolean holdsNullMark;
+  private boolean rounded;
   private final char[] slice = new char[TEXT_SLICE + 1];
 
   public byte[] array() {
@@ -50,6 +51,18 @@ public final class FieldBuffer {
    */
   public boolean holdsNullMark() {
     return holdsNullMark;
+  }
+
+  /** A codec says that the value it is writing lost digits, or its time of day. */
+  void markRounded() {
+    rounded = true;
+  }
+
+  /** Whether a value was rounded since the last call. */
+  public boolean takeRounded() {
+    boolean marked = rounded;
+    rounded = false;
+    return marked;
   }
 
   /** Makes room for so many times the present size, and a little more for rows that run longer. */

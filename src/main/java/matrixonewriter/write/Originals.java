@@ -70,7 +70,7 @@ final class Originals {
         buffer.put(BYTES);
         buffer.putBytes((byte[]) value);
       } else {
-        buffer.put(value instanceof String ? TEXT : BIG_NUMBER);
+        buffer.put(value instanceof BigInteger ? BIG_NUMBER : TEXT);
         buffer.putText(value.toString());
       }
       buffer.put(',');

@@ -109,7 +109,7 @@ final class RowEncoder {
     Field field = fields[index];
     FieldBuffer out = rows.buffer;
     int start = out.size();
-    if (value != null && !(emptyAsNull && field.codec.isNumeric() && Values.isBlank(value))) {
+    if (value != null && !(emptyAsNull && field.codec.blankIsNull() && Values.isBlank(value))) {
       field.codec.encode(value, out);
       if (field.codec.leavesJudgingToServer() && !field.codec.loads(value)) {
         rows.forbidLoad();

@@ -35,6 +35,8 @@ public final class TestHost {
   private final List<Outcome.Dirty> dirty = Collections.synchronizedList(new ArrayList<>());
   private final StringBuffer log = new StringBuffer();
   private long errorLimit = Long.MAX_VALUE;
+  private String reader = "streamreader";
+  private Map<String, Object> reading = Json.map();
 
   public TestHost(Map<String, Object> parameter) {
     this.parameter = parameter;
@@ -44,6 +46,13 @@ public final class TestHost {
   public TestHost with(Object... pairs) {
     parameter.putAll(Json.map(pairs));
     parameter.values().removeIf(Objects::isNull);
+    return this;
+  }
+
+  /** What the writer is told of its reader. The rows still come from the test. */
+  public TestHost reader(String name, Map<String, Object> parameter) {
+    reader = name;
+    reading = parameter;
     return this;
   }
 
@@ -123,6 +132,8 @@ public final class TestHost {
   private Writer.Job newJob() throws Exception {
     Writer.Job job = (Writer.Job) create("$Job");
     job.setPluginJobConf(Configuration.from(parameter));
+    job.setPeerPluginName(reader);
+    job.setPeerPluginJobConf(Configuration.from(reading));
     return job;
   }
 

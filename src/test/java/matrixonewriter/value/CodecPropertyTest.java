@@ -17,6 +17,7 @@ import java.util.TimeZone;
 import java.util.TreeSet;
 import java.util.function.LongToIntFunction;
 import java.util.stream.Stream;
+import matrixonewriter.server.Dialect;
 import matrixonewriter.server.TableColumn;
 import org.junit.jupiter.api.Test;
 
@@ -92,7 +93,7 @@ class CodecPropertyTest {
 
   @Test
   void anyTextIsEncodedOrRefusedAndNeverThrows() {
-    Codecs codecs = new Codecs(true, NO_FORMATS, second -> 0);
+    Codecs codecs = new Codecs(Dialect.MATRIXONE_4, false, NO_FORMATS, second -> 0);
     String[] pieces = {
       "2022",
       "03",

@@ -4,6 +4,24 @@ import com.alibaba.datax.common.util.Configuration;
 
 public abstract class AbstractPlugin {
   private Configuration parameters;
+  private Configuration peerParameters;
+  private String peerName;
+
+  public Configuration getPeerPluginJobConf() {
+    return peerParameters;
+  }
+
+  public void setPeerPluginJobConf(Configuration peerParameters) {
+    this.peerParameters = peerParameters;
+  }
+
+  public String getPeerPluginName() {
+    return peerName;
+  }
+
+  public void setPeerPluginName(String peerName) {
+    this.peerName = peerName;
+  }
 
   public Configuration getPluginJobConf() {
     return parameters;
