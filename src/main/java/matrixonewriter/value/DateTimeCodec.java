@@ -51,7 +51,11 @@ final class DateTimeCodec extends Codec {
       if (((Moment) value).part == Moment.Part.TIME) {
         throw new Refusal("is a time without a date");
       }
-      return Ticks.of(((Moment) value).millis, readerZone);
+      long millis = ((Moment) value).millis;
+      long seen = Ticks.of(millis, readerZone);
+      return kind == Kind.TIMESTAMP && ((Moment) value).part == Moment.Part.INSTANT
+          ? inSessionZone(seen - readerZone.getOffset(millis) * Ticks.MILLISECOND)
+          : seen;
     }
     String text = Values.text(value);
     if (value instanceof BigInteger
@@ -69,7 +73,10 @@ final class DateTimeCodec extends Codec {
     if (date.offset == null || kind == Kind.DATE) {
       return date.ticks;
     }
-    long instant = date.ticks - date.offset * Ticks.SECOND;
+    return inSessionZone(date.ticks - date.offset * Ticks.SECOND);
+  }
+
+  private long inSessionZone(long instant) throws Refusal {
     long moved =
         instant + sessionOffset.applyAsInt(Math.floorDiv(instant, Ticks.SECOND)) * Ticks.SECOND;
     if (kind == Kind.TIMESTAMP && readings(moved) > 1) {

@@ -17,7 +17,8 @@ final class TextCodec extends Codec {
 
   @Override
   public void encode(Object value, FieldBuffer out) throws Refusal {
-    String text = value instanceof Moment ? dates.render((Moment) value) : Values.text(value);
+    String text =
+        value instanceof Moment ? dates.render(((Moment) value).asClock()) : Values.text(value);
     if (text.length() > maxCharacters && text.codePointCount(0, text.length()) > maxCharacters) {
       throw new Refusal("is longer than " + maxCharacters + " characters");
     }

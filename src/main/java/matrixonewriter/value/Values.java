@@ -24,6 +24,9 @@ public final class Values {
     if (value instanceof String) {
       return (String) value;
     }
+    if (value instanceof Moment) {
+      return ((Moment) value).asClock().toString();
+    }
     if (isHuge(value)) {
       throw new Refusal("has more digits than any column holds");
     }
