@@ -1,0 +1,71 @@
+package matrixonewriter.source;
+
+import static java.util.Collections.singletonList;
+
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Properties;
+import java.util.ServiceLoader;
+import matrixonewriter.config.WriterException;
+import org.jspecify.annotations.Nullable;
+
+/** How a DataX reader reaches its database. */
+public final class SourceLogin {
+  private static final int CONNECT_SECONDS = 5;
+
+  public final String reader;
+  public final Engine engine;
+  public final String url;
+  public final String user;
+  public final String password;
+
+  public SourceLogin(String reader, String url, String user, @Nullable String password) {
+    this.reader = reader;
+    this.engine = Engine.of(url);
+    this.url = url;
+    this.user = user;
+    this.password = password == null ? "" : password;
+  }
+
+  /** A connection through the reader plugin's own driver, with a session in UTC. */
+  public SourceDatabase open() {
+    return open(singletonList(engine.useUtc));
+  }
+
+  SourceDatabase open(List<String> session) {
+    try {
+      return new SourceDatabase(engine, connect(), session);
+    } catch (SQLException e) {
+      throw new WriterException("Connecting to " + this + " as " + user + " failed", e);
+    }
+  }
+
+  private Connection connect() throws SQLException {
+    Properties properties = new Properties();
+    properties.setProperty("user", user);
+    properties.setProperty("password", password);
+    if (engine == Engine.MYSQL) {
+      properties.setProperty("connectTimeout", Integer.toString(CONNECT_SECONDS * 1000));
+      // DataX's reader sets these two as well.
+      properties.setProperty("tinyInt1isBit", "false");
+      properties.setProperty("yearIsDateType", "false");
+    } else if (engine == Engine.POSTGRESQL) {
+      properties.setProperty("loginTimeout", Integer.toString(CONNECT_SECONDS));
+    }
+    for (Driver driver : ServiceLoader.load(Driver.class, DataxHome.readerClasses(reader))) {
+      Connection connection = driver.acceptsURL(url) ? driver.connect(url, properties) : null;
+      if (connection != null) {
+        return connection;
+      }
+    }
+    throw new SQLException("no driver of " + reader + " takes this URL");
+  }
+
+  /** The URL without the parts that may hold a password. */
+  @Override
+  public String toString() {
+    return url.replaceFirst("[?;].*", "").replaceFirst("(//|:thin:).*@", "$1");
+  }
+}

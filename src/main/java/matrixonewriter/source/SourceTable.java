@@ -1,0 +1,114 @@
+package matrixonewriter.source;
+
+import static java.util.Collections.emptyList;
+import static java.util.stream.Collectors.toList;
+
+import java.util.List;
+import java.util.Optional;
+import matrixonewriter.config.WriterException;
+
+/** A table of a source, or the result of a reader's query. */
+public final class SourceTable {
+  /** A primary, unique or plain key. */
+  public static final class Key {
+    /** What a key enforces. */
+    public enum Kind {
+      PRIMARY,
+      UNIQUE,
+      PLAIN
+    }
+
+    public final String name;
+    public final Kind kind;
+    public final List<String> columns;
+
+    Key(String name, Kind kind, List<String> columns) {
+      this.name = name;
+      this.kind = kind;
+      this.columns = columns;
+    }
+  }
+
+  /** A foreign key to a table of the same schema. */
+  public static final class ForeignKey {
+    public final String name;
+    public final List<String> columns;
+    public final String parent;
+    public final List<String> parentColumns;
+
+    /** As in {@code ON DELETE CASCADE ON UPDATE RESTRICT}. */
+    public final String actions;
+
+    ForeignKey(
+        String name,
+        List<String> columns,
+        String parent,
+        List<String> parentColumns,
+        String actions) {
+      this.name = name;
+      this.columns = columns;
+      this.parent = parent;
+      this.parentColumns = parentColumns;
+      this.actions = actions;
+    }
+  }
+
+  public final String name;
+
+  /** What follows FROM in a query of this table's own rows. */
+  public final String sql;
+
+  public final List<SourceColumn> columns;
+
+  /** The primary key comes first. */
+  public final List<Key> keys;
+
+  public final List<ForeignKey> foreignKeys;
+  final String comment;
+
+  /** What the table has that this description cannot hold, each as in "check positive_price". */
+  final List<String> omitted;
+
+  SourceTable(
+      String name,
+      String sql,
+      List<SourceColumn> columns,
+      List<Key> keys,
+      List<ForeignKey> foreignKeys,
+      String comment,
+      List<String> omitted) {
+    this.name = name;
+    this.sql = sql;
+    this.columns = columns;
+    this.keys = keys;
+    this.foreignKeys = foreignKeys;
+    this.comment = comment;
+    this.omitted = omitted;
+  }
+
+  public List<String> columnNames() {
+    return columns.stream().map(column -> column.name).collect(toList());
+  }
+
+  public Optional<SourceColumn> find(String column) {
+    return columns.stream().filter(each -> each.name.equalsIgnoreCase(column)).findFirst();
+  }
+
+  public SourceColumn column(String column) {
+    return find(column)
+        .orElseThrow(() -> new WriterException("table " + name + " has no column " + column));
+  }
+
+  /**
+   * The columns that tell rows apart: the primary key, or else a unique key without NULLs. Empty
+   * where there is neither.
+   */
+  public List<SourceColumn> rowKey() {
+    return keys.stream()
+        .filter(key -> key.kind != Key.Kind.PLAIN)
+        .map(key -> key.columns.stream().map(this::column).collect(toList()))
+        .filter(parts -> parts.stream().noneMatch(part -> part.nullable))
+        .findFirst()
+        .orElse(emptyList());
+  }
+}

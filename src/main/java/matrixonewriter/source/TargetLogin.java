@@ -1,0 +1,94 @@
+package matrixonewriter.source;
+
+import static java.util.Arrays.asList;
+import static java.util.Collections.emptyMap;
+import static java.util.Collections.singletonList;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import matrixonewriter.config.Secrets;
+import matrixonewriter.config.TableName;
+import matrixonewriter.config.WriterConfig;
+import matrixonewriter.config.WriterException;
+import matrixonewriter.server.Retry;
+import matrixonewriter.server.Server;
+import matrixonewriter.server.Sql;
+import matrixonewriter.server.StopSignal;
+import org.jspecify.annotations.Nullable;
+
+/** The database that a command writes to, as the writer's parameters. */
+public final class TargetLogin {
+  /** Long enough for a blip, and short enough that a mistyped host is soon reported. */
+  private static final Duration LOGIN_PATIENCE = Duration.ofSeconds(2);
+
+  public final String database;
+  private final String url;
+  private final String user;
+  private final String passwordVariable;
+  private final Map<String, String> environment;
+
+  public TargetLogin(
+      String url, String user, String passwordVariable, Map<String, String> environment) {
+    this.url = url;
+    this.user = user;
+    this.passwordVariable = passwordVariable;
+    this.environment = new HashMap<>(environment);
+    this.environment.putIfAbsent(passwordVariable, "");
+    if (!url.matches("(?i)jdbc:mysql[^/]*//[^/?]+/[^?]+.*")) {
+      throw new WriterException("--to must look like jdbc:mysql://host:6001/database");
+    }
+    database = config(parameter("t")).destinations.get(0).table.database();
+  }
+
+  /** The parameters of a job that writes every column of {@code table}. They hold no password. */
+  public Map<String, Object> parameter(String table) {
+    Map<String, Object> connection = new LinkedHashMap<>();
+    connection.put("jdbcUrl", url);
+    connection.put("table", singletonList(Sql.name(table)));
+    Map<String, Object> parameter = new LinkedHashMap<>();
+    parameter.put("username", user);
+    parameter.put("passwordEnv", passwordVariable);
+    parameter.put("connection", singletonList(connection));
+    parameter.put("column", singletonList("*"));
+    // Instants travel in UTC, an id of 0 stays 0, and the source has judged the foreign keys.
+    parameter.put(
+        "session",
+        asList(
+            "SET time_zone = '+00:00'",
+            "SET sql_mode = 'NO_AUTO_VALUE_ON_ZERO,STRICT_ALL_TABLES'",
+            "SET foreign_key_checks = 0"));
+    return parameter;
+  }
+
+  public WriterConfig config(Map<String, Object> parameter) {
+    return new WriterConfig(parameter, environment);
+  }
+
+  public TableName table(String name) {
+    return new TableName(database, name);
+  }
+
+  /** Logs in to the database, with sessions in UTC. */
+  public Server connect() {
+    return connect(config(parameter("t")));
+  }
+
+  static Server connect(WriterConfig config) {
+    Server server = new Server(config, config.destinations.get(0).url);
+    server.connect(new Retry(LOGIN_PATIENCE, config.secrets, new StopSignal()));
+    return server;
+  }
+
+  /** Hides one password. Only a configuration can make a {@link Secrets}. */
+  public static Secrets secret(@Nullable String password) {
+    Map<String, @Nullable Object> parameter = new HashMap<>();
+    parameter.put("username", "u");
+    parameter.put("password", password);
+    parameter.put("jdbcUrl", "jdbc:mysql://h/d");
+    parameter.put("table", "t");
+    parameter.put("column", "*");
+    return new WriterConfig(parameter, emptyMap()).secrets;
+  }
+}
