@@ -3,52 +3,26 @@ package matrixonewriter.testing;
 import static java.util.Collections.singletonList;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.Paths;
 
 /** A MySQL 8 on loopback that ends with this JVM. */
 final class LocalMysql {
-  private static final Path INSTALLED =
-      Paths.get(System.getProperty("user.home"), ".cache", "matrixonewriter", "mysql");
-
   private LocalMysql() {}
 
   /** Null where there is neither MySQL 8 nor a way to install it. */
   static Path findOrInstall() throws IOException, InterruptedException {
-    Path own = INSTALLED.resolve("bin/mysqld");
     Path onPath = Commands.find("mysqld");
     if (onPath != null && Commands.require(onPath.toString(), "--version").contains("Ver 8.")) {
       return onPath;
     }
-    Path installer =
-        Commands.find("micromamba") != null ? Commands.find("micromamba") : Commands.find("conda");
-    if (!Files.exists(own) && installer != null) {
-      System.out.println("Installing MySQL 8.4 from conda-forge into " + INSTALLED);
-      Commands.require(
-          installer.toString(),
-          "create",
-          "-y",
-          "-q",
-          "-p",
-          INSTALLED.toString(),
-          "--override-channels",
-          "-c",
-          "conda-forge",
-          "mysql-server=8.4");
-    }
-    return Files.exists(own) ? own : null;
+    return LocalServers.install("mysql", "mysql-server=8.4", "mysqld");
   }
 
   /** Gives the port, on which the server will soon answer. */
   static int start(Path mysqld) throws IOException, InterruptedException {
     Path home = Files.createTempDirectory("mysql");
-    int port;
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
-    }
+    int port = LocalServers.freePort();
     // DataX's own MySQL driver needs the older kind of password.
     String login =
         "ALTER USER root@localhost IDENTIFIED WITH mysql_native_password BY '"
@@ -76,18 +50,7 @@ final class LocalMysql {
             "--init-file=" + setUp);
     // A zone with summer time, which only the server knows the rules of.
     command.environment().put("TZ", "PST8PDT,M3.2.0,M11.1.0");
-    Process server =
-        command.redirectErrorStream(true).redirectOutput(home.resolve("log").toFile()).start();
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(server, home)));
+    LocalServers.start(command, home, Process::destroyForcibly);
     return port;
-  }
-
-  private static void stop(Process server, Path home) {
-    try {
-      server.destroyForcibly().waitFor();
-      Folders.delete(home);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
   }
 }

@@ -97,7 +97,7 @@ public final class RealDatax {
     return Commands.run(command);
   }
 
-  private static synchronized Path installation() throws IOException {
+  static synchronized Path installation() throws IOException {
     if (copy != null) {
       return copy;
     }
