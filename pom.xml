@@ -42,6 +42,11 @@
       <version>${jackson.version}</version>
     </dependency>
     <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+      <version>4.7.7</version>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
       <version>1.7.36</version>
@@ -67,6 +72,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.7</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.testcontainers</groupId>
       <artifactId>mysql</artifactId>
       <version>1.21.4</version>
@@ -88,6 +99,7 @@
   </dependencies>
 
   <build>
+    <finalName>matrixonewriter</finalName>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -122,6 +134,12 @@
           <excludes>
             <exclude>com/**</exclude>
           </excludes>
+          <archive>
+            <manifest>
+              <mainClass>matrixonewriter.cli.Launcher</mainClass>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
+          </archive>
         </configuration>
       </plugin>
       <plugin>

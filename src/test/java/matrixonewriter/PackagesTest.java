@@ -17,10 +17,10 @@ import java.util.regex.Pattern;
 import matrixonewriter.testing.Folders;
 import org.junit.jupiter.api.Test;
 
-/** Each package knows only those after it, and only the first knows DataX. */
+/** Each package knows only those after it, and only one knows DataX. */
 class PackagesTest {
   private static final List<String> ORDER =
-      asList("datax", "job", "source", "write", "send", "value", "server", "config");
+      asList("cli", "datax", "job", "source", "write", "send", "value", "server", "config");
 
   @Test
   void dependenciesRunOneWay() throws IOException {

@@ -37,7 +37,8 @@ class PackagingIT {
                 "NOTICE",
                 "libs/jackson-core",
                 "libs/mysql-connector-j",
-                "matrixonewriter",
+                "libs/picocli",
+                "matrixonewriter.jar",
                 "plugin.json",
                 "plugin_job_template.json")
             .map(name -> "matrixonewriter/" + name)

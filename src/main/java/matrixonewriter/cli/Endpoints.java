@@ -1,0 +1,87 @@
+package matrixonewriter.cli;
+
+import static java.util.Arrays.asList;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import matrixonewriter.config.WriterException;
+import matrixonewriter.source.Engine;
+import matrixonewriter.source.SourceDatabase;
+import matrixonewriter.source.SourceLogin;
+import matrixonewriter.source.SourceTable;
+import matrixonewriter.source.TargetLogin;
+import picocli.CommandLine.Option;
+
+/** The options that name a source database and its target. Commands take them as a mixin. */
+final class Endpoints {
+  private static final String SOURCE_PASSWORD = "SOURCE_PASSWORD";
+  private static final String TARGET_PASSWORD = "MATRIXONE_PASSWORD";
+
+  @Option(
+      names = "--from",
+      required = true,
+      paramLabel = "URL",
+      description = "The source: jdbc:mysql://host:3306/db or jdbc:postgresql://host:5432/db.")
+  private String from = "";
+
+  @Option(
+      names = "--from-user",
+      required = true,
+      paramLabel = "USER",
+      description = "The source's user. The password is read from " + SOURCE_PASSWORD + ".")
+  private String fromUser = "";
+
+  @Option(
+      names = "--to",
+      required = true,
+      paramLabel = "URL",
+      description = "The target: jdbc:mysql://host:6001/db.")
+  private String to = "";
+
+  @Option(
+      names = "--to-user",
+      required = true,
+      paramLabel = "USER",
+      description = "The target's user. The password is read from " + TARGET_PASSWORD + ".")
+  private String toUser = "";
+
+  @Option(
+      names = "--tables",
+      split = ",",
+      paramLabel = "TABLE",
+      description = "Only these tables of the source. Default: all.")
+  private List<String> tables = new ArrayList<>();
+
+  SourceLogin source() {
+    refusePassword("--from", from, SOURCE_PASSWORD);
+    return new SourceLogin(
+        Engine.ofUrl(from).reader, from, fromUser, System.getenv(SOURCE_PASSWORD));
+  }
+
+  TargetLogin target() {
+    refusePassword("--to", to, TARGET_PASSWORD);
+    return new TargetLogin(to, toUser, TARGET_PASSWORD, System.getenv());
+  }
+
+  /** The chosen tables of the source. */
+  List<SourceTable> tables(SourceDatabase source) throws SQLException {
+    return source.tables(tables);
+  }
+
+  private static void refusePassword(String option, String url, String variable) {
+    if (url.matches("(?is).*[?&(,;]password\\d?\\s*=.*|[^?]*//[^/?]*:[^?]*@.*")) {
+      throw new WriterException(
+          option + " holds a password, which other users can see; put it in " + variable);
+    }
+  }
+
+  /** Text with neither password in it. */
+  static String hidePasswords(String text) {
+    String hidden = text;
+    for (String variable : asList(SOURCE_PASSWORD, TARGET_PASSWORD)) {
+      hidden = TargetLogin.secret(System.getenv(variable)).hide(hidden);
+    }
+    return hidden;
+  }
+}
