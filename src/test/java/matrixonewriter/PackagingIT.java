@@ -36,6 +36,7 @@ class PackagingIT {
                 "LICENSE",
                 "NOTICE",
                 "libs/jackson-core",
+                "libs/jts-core",
                 "libs/mysql-connector-j",
                 "libs/picocli",
                 "matrixonewriter.jar",

@@ -62,12 +62,13 @@ final class TypeCases {
                 5)
             .refuses("range -128 to 127", 128, "127.5")
             .refuses("not a finite number", "abc", "1 2", "0x10")
-            .refuses("ambiguous", "1,5"),
+            .refuses("decimalSeparator", "1,5")
+            .refuses("nullFormat", "\\N", "NULL"),
         new TypeCase("INT UNSIGNED")
             .keeps(0, 4294967295L)
-            .stores("2.5E+3", 2500, "1,234,567", 1234567, "-0.4", 0)
+            .stores("2.5E+3", 2500, "1,234,567", 1234567, "-0.4", 0, "1,234", 1234)
             .refuses("range", -1)
-            .refuses("ambiguous", "1,234"),
+            .refuses("decimalSeparator", "192.168.100.200"),
         new TypeCase("BIGINT")
             .keeps(Long.MIN_VALUE, Long.MAX_VALUE)
             .stores(4.5, 5, -4.5, -5)
@@ -84,7 +85,8 @@ final class TypeCases {
             .refuses("999.99", 123456, "999.995"),
         new TypeCase("DECIMAL(38,10)")
             .keeps("-9999999999999999999999999999.9999999999")
-            .stores("1,234.5", "1234.5000000000", "1.234,5", "1234.5000000000"),
+            .stores("1,234.5", "1234.5000000000", "12.000", "12.0000000000")
+            .refuses("decimalSeparator", "1.234,5"),
         new TypeCase("DECIMAL(50,2)")
             .keeps("123456789012345678901234567890123456789012345678.12", "-0.01"),
         new TypeCase("DOUBLE")
@@ -170,11 +172,15 @@ final class TypeCases {
         new TypeCase("BINARY(3)")
             .readAs("UPPER(HEX(v))")
             .stores("a", "610000")
-            .refuses("3 bytes", "abcd"),
-        new TypeCase("ENUM('s','m','it''s','a,b')")
-            .keeps("s", "it's", "a,b")
-            .stores(" M ", "m", 2, "m")
-            .refuses("labels", "xl", "7", ""),
+            .refuses("3 bytes", "abcd"));
+  }
+
+  static Stream<TypeCase> structured() {
+    return Stream.of(
+        new TypeCase("ENUM('s','m','it''s','a b')")
+            .keeps("s", "it's", "a b")
+            .stores(" M ", "m", 2, "m", "", "<null>")
+            .refuses("labels", "xl", "7", 0),
         new TypeCase("ENUM('2','1',' x')")
             .keeps("1", "2", " x")
             .stores(1, 1)
@@ -185,9 +191,9 @@ final class TypeCases {
                 "\"123\"",
                 "null",
                 "[18446744073709551615]")
-            .stores(7, 7)
+            .stores(7, 7, " ", "<null>")
             .refuses(
-                "JSON", "{oops", "", "1 2", "{\"a\":1,\"a\":2}", "[123456789012345678901234567890]")
+                "JSON", "{oops", "1 2", "{\"a\":1,\"a\":2}", "[123456789012345678901234567890]")
             .refuses("nested", repeat("[", 100_000))
             .refuses("surrogate", "\"\\ud800\""),
         new TypeCase("UUID")
@@ -204,10 +210,11 @@ final class TypeCases {
             .refuses("3 elements", "[1, 2]", "[1,2,3,4]")
             .refuses("element", "[1,x,3]", "[1,2,1e39]", "[]"),
         new TypeCase("VECF64(2)").onMatrixOne().keeps("[0.1234567890123456, -1]"),
-        new TypeCase("SET('a','b')")
+        new TypeCase("SET('a','b','c d')")
             .readAs("CAST(v AS UNSIGNED)")
-            .stores("a,b", 3)
-            .refuses("the server refused", "c"));
+            .stores("a,b", 3, "C D, a", 5, "b,b", 2, "", 0, 6, 6)
+            .refuses("labels", "c", "a,", 8),
+        new TypeCase("SET('2','1')").readAs("CAST(v AS UNSIGNED)").stores("2", 1, 1, 2, "1,2", 3));
   }
 
   static Stream<TypeCase> dates() {
@@ -242,8 +249,8 @@ final class TypeCases {
             .refuses("calendar", "2023-02-30")
             .refuses("ambiguous", "03/04/2022", "21/03/22", 1647820800)
             .refuses("zero date", "0000-00-00", "0000-00-00 00:00:00")
-            .refuses("time of day", "2022-03-21 10:00:00")
-            .refuses("not a date", "soon", ""),
+            .stores("2022-03-21 23:59:59.9999999", day, "", "<null>")
+            .refuses("not a date", "soon"),
         new TypeCase("DATETIME")
             .stores(
                 "2022-03-21T10:00",
@@ -259,7 +266,9 @@ final class TypeCases {
                 day + " 11:00:00",
                 "2022-03-21T01:00:00Z",
                 day + " 10:00:00")
-            .refuses("years", "9999-12-31 23:59:59.5")
+            .stores("9999-12-31 23:59:59.9999999", "9999-12-31 23:59:59")
+            .stores("2022/3/21 下午 3:04", day + " 15:04:00")
+            .stores("2022-03-21 09:00 Asia/Shanghai", day + " 10:00:00")
             .refuses("hour", "2022-03-21 24:00:00"),
         new TypeCase("DATETIME(6)")
             .keeps("2023-02-21 10:00:00.123456")
@@ -273,7 +282,11 @@ final class TypeCases {
                 "2024-05-01 09:00:00.25",
                 "2024-05-01 00:00:00.250",
                 "2024-05-01T00:00:00.5Z",
-                "2024-05-01 00:00:00.500"),
+                "2024-05-01 00:00:00.500"));
+  }
+
+  static Stream<TypeCase> times() {
+    return Stream.of(
         new TypeCase("TIME(6)")
             .keeps("08:15:59.999999", "-838:59:58.500000", "-00:00:00.500000")
             .stores("1 12:00:00.1", "36:00:00.100000")

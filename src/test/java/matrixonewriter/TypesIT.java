@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.math.BigInteger;
 import java.sql.Timestamp;
@@ -17,6 +18,7 @@ import java.util.TimeZone;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import matrixonewriter.server.Dialect;
 import matrixonewriter.testing.DatabaseTest;
 import matrixonewriter.testing.Outcome;
 import matrixonewriter.testing.TestHost;
@@ -30,7 +32,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 class TypesIT extends DatabaseTest {
   static Stream<Arguments> cases() {
     return Stream.of(
-            TypeCases.numbers(), TypeCases.flagsAndYears(), TypeCases.strings(), TypeCases.dates())
+            TypeCases.numbers(),
+            TypeCases.flagsAndYears(),
+            TypeCases.strings(),
+            TypeCases.structured(),
+            TypeCases.dates(),
+            TypeCases.times())
         .flatMap(cases -> cases)
         .flatMap(
             one ->
@@ -196,6 +203,68 @@ class TypesIT extends DatabaseTest {
             .map(instant -> "" + Instant.parse(instant).getEpochSecond())
             .collect(toList()),
         db.rows("SELECT CAST(UNIX_TIMESTAMP(v) AS SIGNED) FROM t ORDER BY v"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"auto", "insert"})
+  void aTimestampIsExactOrRefusedInALaxSqlMode(String method) {
+    db.execute("SET time_zone = '+00:00'", "CREATE TABLE t (v TIMESTAMP NULL)");
+    List<String> clocks =
+        asList(
+            "1960-01-01 00:00:00",
+            "1970-01-01 00:00:00",
+            "1970-01-01 00:00:01",
+            "2038-01-19 03:14:07",
+            "2038-01-19 03:14:08",
+            "9999-12-31 23:59:59");
+    Dialect dialect = Dialect.of(db.text("SELECT version()"));
+    List<String> held = new ArrayList<>(clocks);
+    held.removeIf(
+        clock -> {
+          Instant instant = Instant.parse(clock.replace(' ', 'T') + "Z");
+          return instant.isBefore(dialect.firstTimestamp())
+              || instant.isAfter(dialect.lastTimestamp());
+        });
+    db.job()
+        .with(
+            "loadMethod",
+            method,
+            "session",
+            asList("SET time_zone = '+00:00'", "SET sql_mode = ''"))
+        .run(clocks.stream().map(clock -> row(clock)).collect(toList()))
+        .assertOk(clocks.size() - held.size());
+    assertEquals(held, db.rows("SELECT CAST(v AS CHAR) FROM t ORDER BY v"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"auto", "insert"})
+  void aShapeKeepsItsDigitsAndItsColumnsSrid(String method) {
+    assumeTrue(Dialect.of(db.text("SELECT version()")).hasShapes());
+    db.execute("CREATE TABLE t (id INT PRIMARY KEY, g GEOMETRY, p POINT SRID 4326)");
+    db.job()
+        .with("loadMethod", method)
+        .run(
+            row(1, "linestring(0.12345678901234566 1e-25, 3 4)", "SRID=4326;POINT(120.5 30)"),
+            row(2, null, ""),
+            row(3, "SRID=4326;POINT(1 2)", null),
+            row(4, "no shape", null))
+        .assertOk(2);
+    // MySQL shows the latitude first.
+    assertEquals(
+        "1|LINESTRING(0.12345678901234566 1e-25,3 4)|"
+            + (db.server.isMatrixOne() ? "POINT(120.5 30)" : "POINT(30 120.5)")
+            + " 2|<null>|<null>",
+        db.text("SELECT id, ST_AsText(g), ST_AsText(p) FROM t ORDER BY id"));
+  }
+
+  @Test
+  void aDecimalCommaAppliesToTextButNotToNumbersOrDefaults() {
+    db.execute("CREATE TABLE t (v DECIMAL(9,3), d DECIMAL(9,3) DEFAULT 1.500, UNIQUE KEY (v, d))");
+    db.job()
+        .with("decimalSeparator", ",", "column", singletonList("v"))
+        .run(row("1.234,5"), row(7.125), row("7,125"), row("12.5"))
+        .assertOk(2);
+    assertEquals("7.125|1.500 1234.500|1.500", table());
   }
 
   @Test

@@ -26,12 +26,14 @@ public final class MatrixOneWriter extends Writer {
   /** The job's half. */
   public static final class Job extends Writer.Job {
     private @Nullable LoadJob job;
+    private boolean decimalComma;
     private final Thread onSignal = new Thread(this::close, "matrixonewriter-signal");
 
     /** Creates nothing: DataX skips {@link #destroy} if this throws. */
     @Override
     public void init() {
       WriterConfig config = new WriterConfig(getPluginJobConf().getInternal(), System.getenv());
+      decimalComma = config.decimalComma;
       ReaderSchema reader =
           new ReaderSchema(
               getPeerPluginName(), (Map<?, ?>) getPeerPluginJobConf().getInternal(), config);
@@ -60,6 +62,7 @@ public final class MatrixOneWriter extends Writer {
         Map<String, Object> slice = new HashMap<>();
         slice.put("jobId", job().id);
         slice.put("task", task);
+        slice.put("decimalComma", decimalComma);
         slices.add(Configuration.from(slice));
       }
       return slices;
@@ -108,7 +111,7 @@ public final class MatrixOneWriter extends Writer {
       }
       job.runTask(
           Integer.parseInt(String.valueOf(slice.get("task"))),
-          new RecordSource(receiver),
+          new RecordSource(receiver, Boolean.TRUE.equals(slice.get("decimalComma"))),
           rejection ->
               getTaskPluginCollector()
                   .collectDirtyRecord(

@@ -2,8 +2,10 @@ package matrixonewriter.datax;
 
 import com.alibaba.datax.common.element.Column;
 import com.alibaba.datax.common.element.DateColumn;
+import com.alibaba.datax.common.element.DoubleColumn;
 import com.alibaba.datax.common.element.Record;
 import com.alibaba.datax.common.plugin.RecordReceiver;
+import matrixonewriter.value.Decimal;
 import matrixonewriter.value.Moment;
 import matrixonewriter.write.Source;
 import org.jspecify.annotations.Nullable;
@@ -11,9 +13,11 @@ import org.jspecify.annotations.Nullable;
 /** DataX's records as plain values. */
 final class RecordSource implements Source {
   private final RecordReceiver receiver;
+  private final boolean decimalComma;
   private @Nullable Object[] values = new Object[0];
 
-  RecordSource(RecordReceiver receiver) {
+  RecordSource(RecordReceiver receiver, boolean decimalComma) {
+    this.decimalComma = decimalComma;
     this.receiver = receiver;
   }
 
@@ -32,8 +36,11 @@ final class RecordSource implements Source {
     return values;
   }
 
-  private static @Nullable Object value(@Nullable Column column) {
+  private @Nullable Object value(@Nullable Column column) {
     Object raw = column == null ? null : column.getRawData();
+    if (decimalComma && raw != null && column instanceof DoubleColumn) {
+      return Decimal.of((String) raw);
+    }
     if (raw == null || !(column instanceof DateColumn)) {
       return raw;
     }

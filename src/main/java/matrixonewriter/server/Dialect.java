@@ -1,5 +1,7 @@
 package matrixonewriter.server;
 
+import java.time.Instant;
+
 /**
  * The kind of server, chosen once at login. No other code asks which server this is: it asks for a
  * {@link Trait} or a limit.
@@ -49,6 +51,27 @@ public enum Dialect {
 
   public int maxTimeHours() {
     return matrixOne ? 99_999_999 : 838;
+  }
+
+  /** The first instant that a TIMESTAMP holds by every route and in every sql_mode. */
+  public Instant firstTimestamp() {
+    boolean anyYear = this == MATRIXONE_2 || this == MATRIXONE_3;
+    return Instant.parse(anyYear ? "0001-01-01T00:00:00Z" : "1970-01-01T00:00:01Z");
+  }
+
+  /** The last whole second that a TIMESTAMP holds. */
+  public Instant lastTimestamp() {
+    return Instant.parse(matrixOne ? "9999-12-31T23:59:59Z" : "2038-01-19T03:14:07Z");
+  }
+
+  /** MatrixOne 2 and 3 let a column be declared GEOMETRY, but have no shapes to put into it. */
+  public boolean hasShapes() {
+    return this != MATRIXONE_2 && this != MATRIXONE_3;
+  }
+
+  /** The last argument of ST_GeomFromText, if one is needed to read the longitude first. */
+  public String longitudeFirstOption() {
+    return this == MYSQL_8 ? ", 'axis-order=long-lat'" : "";
   }
 
   public int maxJsonDepth() {

@@ -16,7 +16,7 @@ final class BinaryCodec extends Codec {
   }
 
   @Override
-  public void encode(Object value, FieldBuffer out) throws Refusal {
+  void write(Object value, FieldBuffer out) throws Refusal {
     byte[] bytes = value instanceof byte[] ? (byte[]) value : utf8(Values.text(value));
     if (bytes.length > maxBytes) {
       throw new Refusal("is longer than " + maxBytes + " bytes");
@@ -27,6 +27,11 @@ final class BinaryCodec extends Codec {
   private static byte[] utf8(String text) throws Refusal {
     Values.requireWellFormed(text);
     return text.getBytes(UTF_8);
+  }
+
+  @Override
+  public boolean blankIsNull() {
+    return false;
   }
 
   @Override

@@ -16,9 +16,11 @@ final class BitCodec extends Codec {
   }
 
   @Override
-  public void encode(Object value, FieldBuffer out) throws Refusal {
+  void write(Object value, FieldBuffer out) throws Refusal {
     long number =
-        range.fit(value instanceof byte[] ? new BigInteger(1, (byte[]) value) : value).longValue();
+        range
+            .fit(value instanceof byte[] ? new BigInteger(1, (byte[]) value) : value, out)
+            .longValue();
     byte[] all = ByteBuffer.allocate(Long.BYTES).putLong(number).array();
     out.putBytes(Arrays.copyOfRange(all, Long.BYTES - (bits + 7) / 8, Long.BYTES));
   }

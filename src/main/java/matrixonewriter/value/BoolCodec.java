@@ -18,8 +18,8 @@ final class BoolCodec extends Codec {
   }
 
   @Override
-  public void encode(Object value, FieldBuffer out) throws Refusal {
-    long number = Numbers.plainUnscaled(value, 0);
+  void write(Object value, FieldBuffer out) throws Refusal {
+    long number = Numbers.plainUnscaled(value, 0, out);
     boolean whole = !(value instanceof String) || ((String) value).length() == 1;
     boolean plain = whole && (number == 0 || number == 1);
     out.put((plain ? number == 1 : spelt(value)) ? '1' : '0');

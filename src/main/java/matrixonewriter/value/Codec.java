@@ -18,10 +18,28 @@ public abstract class Codec {
   }
 
   /**
-   * Writes the value exactly, but for digits past the column's scale. On refusal, part of it may
-   * have been written.
+   * Writes the value exactly, but for what lies past the column's precision, whose loss it marks in
+   * {@code out}. On refusal, part of the value may have been written.
    */
-  public abstract void encode(Object value, FieldBuffer out) throws Refusal;
+  public final void encode(Object value, FieldBuffer out) throws Refusal {
+    try {
+      write(value, out);
+    } catch (Refusal e) {
+      // A value that is not stored was not rounded.
+      out.takeRounded();
+      throw Values.spellsNull(value)
+          ? new Refusal(
+              e.getMessage() + "; if it stands for NULL, set the reader's nullFormat to it")
+          : e;
+    }
+  }
+
+  abstract void write(Object value, FieldBuffer out) throws Refusal;
+
+  /** The SQL that turns an encoded field, given as {@code sqlOperand}, into the column's value. */
+  public String fromText(String sqlOperand) {
+    return sqlOperand;
+  }
 
   /** Sets a parameter whose value is to be stored. */
   public void bind(PreparedStatement statement, int index, byte @Nullable [] field)
@@ -31,7 +49,7 @@ public abstract class Codec {
 
   /** Whether blank text is no value of this column, so that {@code emptyAsNull} applies. */
   public boolean blankIsNull() {
-    return isNumeric();
+    return true;
   }
 
   public boolean isNumeric() {

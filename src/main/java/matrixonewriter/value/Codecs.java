@@ -28,15 +28,28 @@ public final class Codecs {
 
   public Codec of(TableColumn column, boolean inKey) {
     Codec codec = number(column, inKey);
-    if (codec == null) {
-      codec = string(column);
+    if (codec != null) {
+      return decimalComma ? new DecimalCommaCodec(codec) : codec;
     }
+    codec = string(column);
     return codec == null ? other(column) : codec;
   }
 
+  /**
+   * The codec for an unlisted column's default. The server spelt that, so the job's decimal
+   * separator and date formats must not read it.
+   */
+  public Codec ofDefault(TableColumn column) {
+    return new Codecs(dialect, false, DateFormats.NONE, sessionOffset).of(column, true);
+  }
+
   public boolean loads(TableColumn column) {
-    if (of(column, false) instanceof OpaqueCodec) {
+    Codec codec = of(column, false);
+    if (codec instanceof OpaqueCodec || codec instanceof GeometryCodec) {
       return column.kind.equals("enum");
+    }
+    if (codec instanceof SetCodec) {
+      return !((SetCodec) codec).hasNumberForLabel();
     }
     // MatrixOne loads these only as NULL, and trims a BIT's bytes as if they were white space.
     return !matrixOne
@@ -121,15 +134,18 @@ public final class Codecs {
     int scale = Math.max(0, column.size);
     switch (column.kind) {
       case "date":
-        return new DateTimeCodec(DateTimeCodec.Kind.DATE, 6, dates, sessionOffset);
+        return new DateTimeCodec(DateTimeCodec.Kind.DATE, 6, dialect, dates, sessionOffset);
       case "datetime":
-        return new DateTimeCodec(DateTimeCodec.Kind.DATETIME, scale, dates, sessionOffset);
+        return new DateTimeCodec(DateTimeCodec.Kind.DATETIME, scale, dialect, dates, sessionOffset);
       case "timestamp":
-        return new DateTimeCodec(DateTimeCodec.Kind.TIMESTAMP, scale, dates, sessionOffset);
+        return new DateTimeCodec(
+            DateTimeCodec.Kind.TIMESTAMP, scale, dialect, dates, sessionOffset);
       case "time":
         return new TimeCodec(scale, dialect.maxTimeHours());
       case "enum":
         return column.labels.isEmpty() ? new OpaqueCodec() : new EnumCodec(column.labels);
+      case "set":
+        return column.labels.isEmpty() ? new OpaqueCodec() : new SetCodec(column.labels);
       case "json":
         return new JsonCodec(dialect.maxJsonDepth());
       case "uuid":
@@ -139,7 +155,9 @@ public final class Codecs {
       case "vecf64":
         return new VectorCodec(column.size, Binding.DOUBLE);
       default:
-        return new OpaqueCodec();
+        return dialect.hasShapes() && GeometryCodec.serves(column)
+            ? new GeometryCodec(column, dialect)
+            : new OpaqueCodec();
     }
   }
 }

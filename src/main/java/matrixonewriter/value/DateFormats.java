@@ -1,17 +1,15 @@
 package matrixonewriter.value;
 
 import static java.util.Arrays.asList;
+import static java.util.Collections.emptyList;
+import static java.util.Collections.emptyMap;
 
-import java.text.ParsePosition;
-import java.text.SimpleDateFormat;
 import java.util.ArrayList;
-import java.util.Date;
 import java.util.EnumMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.TimeZone;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * The date formats that a job declares under {@code common.column}, where they are not DataX's own.
@@ -19,10 +17,12 @@ import org.jspecify.annotations.Nullable;
 public final class DateFormats {
   private static final List<String> SHIPPED =
       asList("yyyy-MM-dd HH:mm:ss", "yyyy-MM-dd", "HH:mm:ss", "yyyyMMdd");
-  private static final TimeZone UTC = TimeZone.getTimeZone("UTC");
+
+  /** For text that follows no job's formats, such as the server's own. */
+  public static final DateFormats NONE = new DateFormats(emptyMap(), emptyList());
 
   private final Map<Moment.Part, String> forWriting = new EnumMap<>(Moment.Part.class);
-  private final List<SimpleDateFormat> forReading = new ArrayList<>();
+  private final List<DatePattern> forReading = new ArrayList<>();
 
   public DateFormats(Map<Moment.Part, String> formats, List<String> extraFormats) {
     forWriting.putAll(formats);
@@ -32,9 +32,13 @@ public final class DateFormats {
     patterns.removeAll(SHIPPED);
     patterns.removeIf(pattern -> !pattern.contains("y"));
     for (String pattern : patterns) {
-      SimpleDateFormat format = new SimpleDateFormat(pattern, Locale.ENGLISH);
-      format.setLenient(false);
-      forReading.add(format);
+      try {
+        forReading.add(new DatePattern(pattern));
+      } catch (IllegalArgumentException e) {
+        LoggerFactory.getLogger(DateFormats.class)
+            .warn(
+                "No date is read by the format '{}' of common.column: {}", pattern, e.getMessage());
+      }
     }
   }
 
@@ -44,18 +48,24 @@ public final class DateFormats {
     return pattern == null ? moment.toString() : moment.format(pattern);
   }
 
+  /**
+   * The date by the first format that reads it, or null if it has the shape of none. Text of a
+   * declared shape is never read another way, or one column could hold days and months swapped.
+   */
   @Nullable DateText parse(String text) throws Refusal {
-    for (SimpleDateFormat format : forReading) {
-      ParsePosition end = new ParsePosition(0);
-      Date date;
-      synchronized (format) {
-        format.setTimeZone(UTC);
-        date = format.parse(text, end);
+    Refusal first = null;
+    for (int index = 0; index < forReading.size(); index++) {
+      try {
+        DateText date = forReading.get(index).parse(text);
+        if (date != null) {
+          return date;
+        }
+      } catch (Refusal e) {
+        first = first == null ? e : first;
       }
-      if (date != null && end.getIndex() == text.length()) {
-        boolean zoned = format.toPattern().replaceAll("'[^']*'", "").matches(".*[XZz].*");
-        return new DateText(Ticks.of(date.getTime(), UTC), zoned ? 0 : null);
-      }
+    }
+    if (first != null) {
+      throw first;
     }
     return null;
   }

@@ -2,6 +2,7 @@ package matrixonewriter.value;
 
 import static java.util.Arrays.asList;
 
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A date, perhaps with a time and an offset, read as people write it. */
 final class DateText {
-  private static final int MAX_LENGTH = 80;
+  private static final int MAX_LENGTH = 100;
   private static final List<String> MONTHS =
       asList(
           "january",
@@ -29,7 +30,10 @@ final class DateText {
   private static final String TIME =
       "(?:(?:T|,? *)(?<![-/.\\d])(?<h>\\d\\d?)[:时](?<m>\\d\\d?)(?:[:分](?:(?<s>\\d\\d?)(?:[.,](?<f>\\d+))?秒?)?)? *(?<half>[AP]M)?)?";
   private static final String ZONE =
-      " *(?<zone>Z|UTC|GMT)?(?:(?<sign>[+-])(?<zh>\\d\\d?)(?::?(?<zm>\\d\\d))?)?";
+      " *(?<zone>Z|UTC|GMT)?(?:(?<sign>[+-])(?<zh>\\d\\d?)(?::?(?<zm>\\d\\d))?)?"
+          + "(?: *\\[(?<bracketed>[-+:/\\w]+)]| *(?<![A-Z])(?<region>[A-Z]+/[-+/\\w]+))?";
+  private static final Pattern CHINESE_HALF =
+      Pattern.compile("(?<half>[上下])午 *(?<clock>\\d[\\d:.时分秒]*)?");
 
   /**
    * In each spelling, a is the month and b the day, unless the year is last and the numbers say
@@ -62,18 +66,20 @@ final class DateText {
 
   static DateText parse(String written, DateFormats declared) throws Refusal {
     String text = Values.trim(written);
-    DateText date = parseUsual(text);
+    DateText date = declared.parse(text);
     if (date == null) {
-      date = declared.parse(text);
+      date = parseUsual(text);
     }
     if (date != null) {
       return date;
     }
     if (text.length() <= MAX_LENGTH) {
+      String english = withEnglishHalf(text);
       for (Pattern spelling : asList(YEAR_FIRST, COMPACT, YEAR_LAST)) {
-        Matcher parts = spelling.matcher(text);
+        Matcher parts = spelling.matcher(english);
         if (parts.matches()) {
-          return new DateText(day(parts, spelling == YEAR_LAST) + time(parts), offset(parts));
+          long ticks = day(parts, spelling == YEAR_LAST) + time(parts);
+          return new DateText(ticks, offset(parts, ticks));
         }
       }
     }
@@ -146,6 +152,17 @@ final class DateText {
         + Ticks.ofFraction(parts.group("f"));
   }
 
+  /** Turns "下午 3:04" and "3:04 下午" into "3:04 PM". */
+  static String withEnglishHalf(String text) {
+    if (text.indexOf('午') < 0) {
+      return text;
+    }
+    Matcher parts = CHINESE_HALF.matcher(text);
+    return parts.find()
+        ? parts.replaceFirst(" ${clock}" + (parts.group("half").equals("上") ? "AM" : "PM")).trim()
+        : text;
+  }
+
   /** The hour of a 24-hour clock; {@code half} is AM, PM or null. */
   static int hour(int written, @Nullable String half) throws Refusal {
     if (half != null && written > 12) {
@@ -161,9 +178,14 @@ final class DateText {
     return Ticks.ofTime(hour, minute, second);
   }
 
-  private static @Nullable Integer offset(Matcher parts) throws Refusal {
+  private static @Nullable Integer offset(Matcher parts, long ticks) throws Refusal {
+    String name = parts.group(parts.group("region") == null ? "bracketed" : "region");
+    ZoneId zone = name == null ? null : Zones.named(name);
     if (parts.group("sign") == null) {
-      return parts.group("zone") == null ? null : 0;
+      if (parts.group("zone") != null) {
+        return 0;
+      }
+      return zone == null ? null : Zones.offsetAt(zone, ticks);
     }
     int minutes = number(parts, "zh") * 60 + number(parts, "zm");
     if (minutes > 14 * 60

@@ -1,8 +1,12 @@
 package matrixonewriter.value;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.math.BigInteger;
+import java.time.Instant;
 import java.util.TimeZone;
 import java.util.function.LongToIntFunction;
+import matrixonewriter.server.Dialect;
 
 /** DATE, DATETIME and TIMESTAMP. A clock time moves only where its text names an offset. */
 final class DateTimeCodec extends Codec {
@@ -17,12 +21,17 @@ final class DateTimeCodec extends Codec {
 
   private final Kind kind;
   private final int scale;
+  private final long firstSecond;
+  private final long lastSecond;
   private final DateFormats formats;
   private final LongToIntFunction sessionOffset;
   private final TimeZone readerZone = TimeZone.getDefault();
 
-  DateTimeCodec(Kind kind, int scale, DateFormats formats, LongToIntFunction sessionOffset) {
+  DateTimeCodec(
+      Kind kind, int scale, Dialect dialect, DateFormats formats, LongToIntFunction sessionOffset) {
     super(Binding.TEXT);
+    firstSecond = dialect.firstTimestamp().getEpochSecond();
+    lastSecond = dialect.lastTimestamp().getEpochSecond();
     this.kind = kind;
     this.scale = scale;
     this.formats = formats;
@@ -30,23 +39,59 @@ final class DateTimeCodec extends Codec {
   }
 
   @Override
-  public void encode(Object value, FieldBuffer out) throws Refusal {
-    long ticks = Ticks.round(clock(value), scale);
-    Ticks.putDate(ticks, out);
-    long time = Math.floorMod(ticks, Ticks.DAY);
+  void write(Object value, FieldBuffer out) throws Refusal {
+    long ticks = clock(value, formats);
     if (kind != Kind.DATE) {
-      if (kind == Kind.TIMESTAMP && readings(ticks) == 0) {
-        throw new Refusal("is a clock time that the session's time zone skips");
-      }
-      out.put(' ');
-      Ticks.putTime(time, out);
-    } else if (time != 0
+      putDateTime(Ticks.round(ticks, scale, out), out);
+      return;
+    }
+    Ticks.putDate(ticks, out);
+    // Where summer time skips midnight, even a pure date has a time of day.
+    if (ticks % Ticks.DAY != 0
         && !(value instanceof Moment && ((Moment) value).part == Moment.Part.DATE)) {
-      throw new Refusal("has a time of day, which a DATE would lose");
+      out.markRounded();
     }
   }
 
-  private long clock(Object value) throws Refusal {
+  /** The server's spelling is not read by the job's formats. */
+  @Override
+  public void encodeStored(byte[] stored, FieldBuffer out) throws Refusal {
+    long ticks = clock(new String(stored, UTF_8), DateFormats.NONE);
+    if (kind == Kind.DATE) {
+      Ticks.putDate(ticks, out);
+    } else {
+      putDateTime(ticks, out);
+    }
+  }
+
+  private void putDateTime(long ticks, FieldBuffer out) throws Refusal {
+    Ticks.putDate(ticks, out);
+    if (kind == Kind.TIMESTAMP) {
+      requireTimestamp(Math.floorDiv(ticks, Ticks.SECOND));
+    }
+    out.put(' ');
+    Ticks.putTime(Math.floorMod(ticks, Ticks.DAY), out);
+  }
+
+  /** Without a strict sql_mode, the server would store zero for what it cannot hold. */
+  private void requireTimestamp(long clock) throws Refusal {
+    if (clock < firstSecond + DAY_SECONDS || clock > lastSecond - DAY_SECONDS) {
+      long second = clock - sessionOffset.applyAsInt(clock);
+      if (second < firstSecond || second > lastSecond) {
+        throw new Refusal(
+            "is outside a TIMESTAMP's range, "
+                + Instant.ofEpochSecond(firstSecond)
+                + " to "
+                + Instant.ofEpochSecond(lastSecond)
+                + "; a DATETIME would hold it");
+      }
+    }
+    if (readings(clock) == 0) {
+      throw new Refusal("is a clock time that the session's time zone skips");
+    }
+  }
+
+  private long clock(Object value, DateFormats declared) throws Refusal {
     if (value instanceof Moment) {
       if (((Moment) value).part == Moment.Part.TIME) {
         throw new Refusal("is a time without a date");
@@ -69,7 +114,7 @@ final class DateTimeCodec extends Codec {
       }
       return Ticks.of(Long.parseLong(text), readerZone);
     }
-    DateText date = DateText.parse(text, formats);
+    DateText date = DateText.parse(text, declared);
     if (date.offset == null || kind == Kind.DATE) {
       return date.ticks;
     }
@@ -79,7 +124,7 @@ final class DateTimeCodec extends Codec {
   private long inSessionZone(long instant) throws Refusal {
     long moved =
         instant + sessionOffset.applyAsInt(Math.floorDiv(instant, Ticks.SECOND)) * Ticks.SECOND;
-    if (kind == Kind.TIMESTAMP && readings(moved) > 1) {
+    if (kind == Kind.TIMESTAMP && readings(Math.floorDiv(moved, Ticks.SECOND)) > 1) {
       throw new Refusal(
           "falls in an hour that the session's time zone repeats; set time_zone to an offset in session");
     }
@@ -89,8 +134,7 @@ final class DateTimeCodec extends Codec {
   /**
    * How often the session's clocks show this time: never or twice where summer time starts or ends.
    */
-  private int readings(long ticks) {
-    long clock = Math.floorDiv(ticks, Ticks.SECOND);
+  private int readings(long clock) {
     int before = sessionOffset.applyAsInt(clock - DAY_SECONDS);
     int after = sessionOffset.applyAsInt(clock + DAY_SECONDS);
     if (before == after) {

@@ -2,12 +2,10 @@ package matrixonewriter.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.math.BigInteger;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,36 +13,32 @@ import org.jspecify.annotations.Nullable;
  * position.
  */
 final class EnumCodec extends Codec {
-  private final List<String> labels;
-  private final Map<String, Integer> exact = new HashMap<>();
-  private final Map<String, Integer> folded = new HashMap<>();
+  private final Labels labels;
 
   EnumCodec(List<String> labels) {
     super(Binding.NUMBER);
-    this.labels = labels;
-    // A number is a position only where it could not be meant as a label.
-    boolean positions = labels.stream().noneMatch(label -> label.trim().matches("[+-]?[\\d.]+"));
-    for (int position = 1; position <= labels.size(); position++) {
-      exact.putIfAbsent(labels.get(position - 1), position);
-      folded.putIfAbsent(fold(labels.get(position - 1)), position);
-      if (positions) {
-        folded.put(Integer.toString(position), position);
-      }
-    }
-  }
-
-  private static String fold(String label) {
-    return Values.trim(label).toLowerCase(Locale.ROOT);
+    this.labels = new Labels(labels);
   }
 
   @Override
-  public void encode(Object value, FieldBuffer out) throws Refusal {
+  void write(Object value, FieldBuffer out) throws Refusal {
     String text = Values.text(value);
-    Integer position = exact.containsKey(text) ? exact.get(text) : folded.get(fold(text));
-    if (position == null) {
-      throw new Refusal("is none of the labels " + Values.show(String.join(", ", labels)));
+    int index = labels.indexOf(text);
+    if (index < 0) {
+      BigInteger position = labels.asNumber(text);
+      if (position == null
+          || position.signum() == 0
+          || position.compareTo(BigInteger.valueOf(labels.all.size())) > 0) {
+        throw new Refusal("is none of the labels " + labels);
+      }
+      index = position.intValue() - 1;
     }
-    out.putDigits(position, 1);
+    out.putDigits(index + 1L, 1);
+  }
+
+  @Override
+  public boolean blankIsNull() {
+    return labels.indexOf("") < 0;
   }
 
   /** An INSERT does the opposite: it takes a number for a label where one matches. */
@@ -52,7 +46,8 @@ final class EnumCodec extends Codec {
   public void bind(PreparedStatement statement, int index, byte @Nullable [] field)
       throws SQLException {
     statement.setString(
-        index, field == null ? null : labels.get(Integer.parseInt(new String(field, UTF_8)) - 1));
+        index,
+        field == null ? null : labels.all.get(Integer.parseInt(new String(field, UTF_8)) - 1));
   }
 
   @Override

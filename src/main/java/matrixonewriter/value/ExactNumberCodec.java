@@ -37,10 +37,10 @@ final class ExactNumberCodec extends Codec {
   }
 
   @Override
-  public void encode(Object value, FieldBuffer out) throws Refusal {
-    long unscaled = Numbers.plainUnscaled(value, scale);
+  void write(Object value, FieldBuffer out) throws Refusal {
+    long unscaled = Numbers.plainUnscaled(value, scale, out);
     if (unscaled < leastUnscaled || unscaled > greatestUnscaled) {
-      out.putAscii(fit(value).toPlainString());
+      out.putAscii(fit(value, out).toPlainString());
       return;
     }
     if (unscaled < 0) {
@@ -55,8 +55,13 @@ final class ExactNumberCodec extends Codec {
     }
   }
 
-  BigDecimal fit(Object value) throws Refusal {
-    BigDecimal rounded = Numbers.parse(value).setScale(scale, RoundingMode.HALF_UP);
+  /** The number at this scale. Rounding is marked in {@code out}. */
+  BigDecimal fit(Object value, FieldBuffer out) throws Refusal {
+    BigDecimal exact = Numbers.parse(value);
+    BigDecimal rounded = exact.setScale(scale, RoundingMode.HALF_UP);
+    if (rounded.compareTo(exact) != 0) {
+      out.markRounded();
+    }
     if (rounded.compareTo(least) < 0 || rounded.compareTo(greatest) > 0) {
       throw new Refusal(
           "is outside the range " + least.toPlainString() + " to " + greatest.toPlainString());

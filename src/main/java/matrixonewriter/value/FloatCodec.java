@@ -24,7 +24,7 @@ final class FloatCodec extends Codec {
   }
 
   @Override
-  public void encode(Object value, FieldBuffer out) throws Refusal {
+  void write(Object value, FieldBuffer out) throws Refusal {
     if (fixedScale != null) {
       fixedScale.encode(value, out);
     } else if (value instanceof String) {

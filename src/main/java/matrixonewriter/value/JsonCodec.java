@@ -38,7 +38,7 @@ final class JsonCodec extends Codec {
   }
 
   @Override
-  public void encode(Object value, FieldBuffer out) throws Refusal {
+  void write(Object value, FieldBuffer out) throws Refusal {
     String text = Values.trim(Values.text(value));
     try (JsonParser parser = parsers.createParser(text)) {
       check(parser, text.contains("\\u"));

@@ -13,6 +13,7 @@ final class Numbers {
   static final long[] POWERS_OF_TEN =
       LongStream.iterate(1, power -> power * 10).limit(19).toArray();
 
+  private static final String NO_NUMBER = "is not a finite number";
   private static final int LONG_DIGITS = 18;
 
   /** The longest double, written out in full, has about 1,100 characters. */
@@ -21,21 +22,20 @@ final class Numbers {
   /** No column reaches 1E400 or tells 1E-400 from zero. */
   private static final int MAX_EXPONENT = 400;
 
-  private static final Pattern COMMA_GROUPS =
-      Pattern.compile("[+-]?[1-9]\\d{0,2}(,\\d{3})+(\\.\\d+|(?<=,\\d{3},\\d{3}))");
-  private static final Pattern POINT_GROUPS =
-      Pattern.compile("[+-]?[1-9]\\d{0,2}(\\.\\d{3})+(,\\d+|(?<=\\.\\d{3}\\.\\d{3}))");
-  private static final Pattern SPACE_GROUPS =
-      Pattern.compile("[+-]?[1-9]\\d{0,2}([\\h']\\d{3})+(\\.\\d+)?");
-  private static final Pattern ONE_COMMA = Pattern.compile("[+-]?[\\d\\h]+,\\d+");
+  /** A number whose decimal mark is a point, perhaps with one kind of mark between thousands. */
+  private static final Pattern WITH_POINT =
+      Pattern.compile(
+          "[+-]?(?:[1-9]\\d{0,2}([,'’\\h])\\d{3}(?:\\1\\d{3})*+|\\d*)(?:\\.\\d*)?(?:[eE][+-]?\\d+)?");
+
+  private static final Pattern GROUP_MARK = Pattern.compile("[,'’\\h]");
 
   private Numbers() {}
 
   /**
    * The number times 10^scale, rounded half up, where it is short and plain enough for long
-   * arithmetic.
+   * arithmetic. Rounding is marked in {@code out}.
    */
-  static long plainUnscaled(Object value, int scale) {
+  static long plainUnscaled(Object value, int scale, FieldBuffer out) {
     if (value instanceof BigInteger) {
       BigInteger whole = (BigInteger) value;
       boolean fits =
@@ -44,10 +44,10 @@ final class Numbers {
                   || (scale < LONG_DIGITS && whole.bitLength() < 3 * (LONG_DIGITS - scale)));
       return fits ? whole.longValue() * POWERS_OF_TEN[scale] : NOT_PLAIN;
     }
-    return value instanceof String ? plainUnscaled((String) value, scale) : NOT_PLAIN;
+    return value instanceof String ? plainUnscaled((String) value, scale, out) : NOT_PLAIN;
   }
 
-  private static long plainUnscaled(String text, int scale) {
+  private static long plainUnscaled(String text, int scale, FieldBuffer out) {
     int length = text.length();
     int start = length > 0 && text.charAt(0) == '-' ? 1 : 0;
     if (length == start || length - start > LONG_DIGITS + 1) {
@@ -73,6 +73,9 @@ final class Numbers {
         excess <= 0
             ? digits * POWERS_OF_TEN[-excess]
             : (digits + POWERS_OF_TEN[excess] / 2) / POWERS_OF_TEN[excess];
+    if (excess > 0 && unscaled * POWERS_OF_TEN[excess] != digits) {
+      out.markRounded();
+    }
     return start == 1 ? -unscaled : unscaled;
   }
 
@@ -81,14 +84,11 @@ final class Numbers {
     if (value instanceof Moment) {
       throw new Refusal("is a date, not a number");
     }
-    String text = Values.trim(Values.text(value));
+    String text = tidy(value);
     if (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")) {
       return Boolean.parseBoolean(text) ? BigDecimal.ONE : BigDecimal.ZERO;
     }
-    if (text.length() > MAX_LENGTH) {
-      throw new Refusal("is longer than the " + MAX_LENGTH + " characters that a number may have");
-    }
-    BigDecimal number = parseSpelling(text.replace('−', '-').replace('－', '-').replace('．', '.'));
+    BigDecimal number = parseSpelling(text);
     long exponent = (long) number.precision() - number.scale();
     if (number.signum() == 0) {
       return BigDecimal.ZERO;
@@ -102,20 +102,48 @@ final class Numbers {
     return number;
   }
 
-  private static BigDecimal parseSpelling(String text) throws Refusal {
-    try {
-      return new BigDecimal(text);
-    } catch (NumberFormatException e) {
-      if (COMMA_GROUPS.matcher(text).matches() || SPACE_GROUPS.matcher(text).matches()) {
-        return new BigDecimal(text.replaceAll("[,'\\h]", ""));
-      }
-      if (POINT_GROUPS.matcher(text).matches()) {
-        return new BigDecimal(text.replace(".", "").replace(',', '.'));
-      }
-      throw new Refusal(
-          ONE_COMMA.matcher(text).matches()
-              ? "is ambiguous: the comma may mark decimals or thousands; write a point for decimals, and no comma"
-              : "is not a finite number");
+  /** Respells text whose decimal mark is a comma, so that {@link #parse} reads the same number. */
+  static String fromDecimalComma(Object value) throws Refusal {
+    String text = tidy(value);
+    String swapped = swapMarks(text);
+    if (swapped.indexOf(',') >= 0 && !isNumber(swapped) && isNumber(text)) {
+      throw new Refusal("has a decimal point, but decimalSeparator is \",\"");
     }
+    return swapped;
+  }
+
+  private static String tidy(Object value) throws Refusal {
+    String text = Values.trim(Values.text(value));
+    if (text.length() > MAX_LENGTH) {
+      throw new Refusal("is longer than the " + MAX_LENGTH + " characters that a number may have");
+    }
+    return text.replace('−', '-').replace('－', '-').replace('．', '.');
+  }
+
+  private static BigDecimal parseSpelling(String text) throws Refusal {
+    boolean grouped = GROUP_MARK.matcher(text).find();
+    if ((grouped || text.indexOf('.') != text.lastIndexOf('.')) && !isNumber(text)) {
+      throw new Refusal(
+          isNumber(swapMarks(text))
+              ? "is a number only if the comma is the decimal mark; if it is, set decimalSeparator to \",\""
+              : NO_NUMBER);
+    }
+    try {
+      return new BigDecimal(grouped ? GROUP_MARK.matcher(text).replaceAll("") : text);
+    } catch (NumberFormatException e) {
+      throw new Refusal(NO_NUMBER);
+    }
+  }
+
+  private static boolean isNumber(String text) {
+    return WITH_POINT.matcher(text).matches() && text.chars().anyMatch(Character::isDigit);
+  }
+
+  private static String swapMarks(String text) {
+    char[] letters = text.toCharArray();
+    for (int at = 0; at < letters.length; at++) {
+      letters[at] = letters[at] == ',' ? '.' : letters[at] == '.' ? ',' : letters[at];
+    }
+    return new String(letters);
   }
 }

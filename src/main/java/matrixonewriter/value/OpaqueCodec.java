@@ -3,8 +3,8 @@ package matrixonewriter.value;
 import java.util.regex.Pattern;
 
 /**
- * A type that the plugin does not know, or an ENUM whose labels it may not read: text for the
- * server to judge.
+ * A type that the plugin does not know, or an ENUM or SET whose labels it may not read: text for
+ * the server to judge.
  */
 final class OpaqueCodec extends Codec {
   private static final Pattern SAFE_LABEL =
@@ -15,8 +15,13 @@ final class OpaqueCodec extends Codec {
   }
 
   @Override
-  public void encode(Object value, FieldBuffer out) throws Refusal {
+  void write(Object value, FieldBuffer out) throws Refusal {
     out.putText(Values.text(value));
+  }
+
+  @Override
+  public boolean blankIsNull() {
+    return false;
   }
 
   @Override

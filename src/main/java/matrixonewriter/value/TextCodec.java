@@ -16,7 +16,7 @@ final class TextCodec extends Codec {
   }
 
   @Override
-  public void encode(Object value, FieldBuffer out) throws Refusal {
+  void write(Object value, FieldBuffer out) throws Refusal {
     String text =
         value instanceof Moment ? dates.render(((Moment) value).asClock()) : Values.text(value);
     if (text.length() > maxCharacters && text.codePointCount(0, text.length()) > maxCharacters) {
@@ -26,6 +26,11 @@ final class TextCodec extends Codec {
       throw new Refusal("is longer than " + maxBytes + " bytes");
     }
     out.putText(text);
+  }
+
+  @Override
+  public boolean blankIsNull() {
+    return false;
   }
 
   @Override

@@ -23,6 +23,8 @@ final class Ticks {
 
   private static final long LAST_MILLIS = LocalDate.of(9999, 1, 1).toEpochDay() * 86_400_000;
 
+  private static final long END = LocalDate.of(10_000, 1, 1).toEpochDay() * DAY;
+
   private Ticks() {}
 
   /** The clock that the reader saw. */
@@ -67,14 +69,26 @@ final class Ticks {
     return ((hours * 60 + minutes) * 60 + seconds) * SECOND;
   }
 
-  /** The digits after a decimal point. */
+  /** The digits after a decimal point. Those too fine for a tick still show as a loss to round. */
   static long ofFraction(@Nullable String digits) {
-    return digits == null ? 0 : Long.parseLong((digits + "000000").substring(0, DIGITS));
+    if (digits == null) {
+      return 0;
+    }
+    long ticks = Long.parseLong((digits + "000000").substring(0, DIGITS));
+    boolean finer =
+        digits.length() > DIGITS && digits.chars().skip(DIGITS).anyMatch(digit -> digit != '0');
+    return finer && ticks % 10 == 0 ? ticks + 1 : ticks;
   }
 
-  static long round(long ticks, int scale) {
+  /** Rounds half up, and marks a loss in {@code out}. The end of time stays in the year 9999. */
+  static long round(long ticks, int scale, FieldBuffer out) {
     long unit = Numbers.POWERS_OF_TEN[DIGITS - scale];
-    return ticks % SECOND == 0 ? ticks : Math.floorDiv(ticks + unit / 2, unit) * unit;
+    if (ticks % SECOND == 0 || ticks % unit == 0) {
+      return ticks;
+    }
+    out.markRounded();
+    long rounded = Math.floorDiv(ticks + unit / 2, unit) * unit;
+    return rounded == END && ticks < END ? END - unit : rounded;
   }
 
   static void putDate(long ticks, FieldBuffer out) throws Refusal {

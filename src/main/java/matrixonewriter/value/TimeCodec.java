@@ -29,14 +29,16 @@ final class TimeCodec extends Codec {
   }
 
   @Override
-  public void encode(Object value, FieldBuffer out) throws Refusal {
+  void write(Object value, FieldBuffer out) throws Refusal {
     if (value instanceof BigInteger) {
       throw new Refusal(
           "is ambiguous: a number may count seconds or milliseconds, or spell HHmmss; write HH:mm:ss");
     }
     long ticks =
-        value instanceof Moment ? duration((Moment) value) : parse(Values.trim(Values.text(value)));
-    long length = Ticks.round(Math.abs(ticks), scale);
+        value instanceof Moment
+            ? duration((Moment) value)
+            : parse(DateText.withEnglishHalf(Values.trim(Values.text(value))));
+    long length = Ticks.round(Math.abs(ticks), scale, out);
     if (length > Ticks.ofTime(maxHours, 59, 59)) {
       throw new Refusal("is longer than " + maxHours + ":59:59");
     }

@@ -18,7 +18,7 @@ final class UuidCodec extends Codec {
   }
 
   @Override
-  public void encode(Object value, FieldBuffer out) throws Refusal {
+  void write(Object value, FieldBuffer out) throws Refusal {
     if (value instanceof byte[] && ((byte[]) value).length == BYTES) {
       ByteBuffer halves = ByteBuffer.wrap((byte[]) value);
       out.putAscii(new UUID(halves.getLong(), halves.getLong()).toString());

@@ -5,15 +5,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a reader can send: null, a BigInteger, a String (DataX holds decimals as text too), a
- * Boolean, a byte array or a {@link Moment}.
+ * Boolean, a byte array, a {@link Moment} or a {@link Decimal}.
  */
 public final class Values {
   static final String HALF_A_PAIR = "holds half of a surrogate pair, which UTF-8 cannot store";
 
+  private static final Pattern NULL_WORD = Pattern.compile("\\\\N|(?i)null|n/?a|none");
   private static final int SHOWN_CHARS = 40;
   private static final int SHOWN_BYTES = 16;
   private static final int MAX_NUMBER_BITS = 4096;
@@ -23,6 +25,9 @@ public final class Values {
   static String text(Object value) throws Refusal {
     if (value instanceof String) {
       return (String) value;
+    }
+    if (value instanceof Decimal) {
+      return ((Decimal) value).text;
     }
     if (value instanceof Moment) {
       return ((Moment) value).asClock().toString();
@@ -68,6 +73,11 @@ public final class Values {
   private static boolean isSpace(char letter) {
     return (letter <= ' ' || letter > '~')
         && (Character.isWhitespace(letter) || Character.isSpaceChar(letter) || letter == '\uFEFF');
+  }
+
+  /** Whether this is one of the words that exports write for NULL. */
+  static boolean spellsNull(Object value) {
+    return value instanceof String && NULL_WORD.matcher(trim((String) value)).matches();
   }
 
   public static boolean isBlank(Object value) {

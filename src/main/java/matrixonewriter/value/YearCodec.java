@@ -11,11 +11,11 @@ final class YearCodec extends Codec {
   }
 
   @Override
-  public void encode(Object value, FieldBuffer out) throws Refusal {
+  void write(Object value, FieldBuffer out) throws Refusal {
     // Some drivers give a YEAR as its first of January.
     boolean newYear =
         value instanceof Moment && ((Moment) value).format("MMddHHmmssSSS").equals("0101000000000");
-    double year = WHOLE.fit(newYear ? ((Moment) value).format("yyyy") : value).doubleValue();
+    double year = WHOLE.fit(newYear ? ((Moment) value).format("yyyy") : value, out).doubleValue();
     if (year != 0 && (year < FIRST || year > LAST)) {
       throw new Refusal("is outside the range " + FIRST + " to " + LAST);
     }

@@ -1,9 +1,9 @@
 package matrixonewriter.value;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Arrays.asList;
-import static java.util.Collections.emptyList;
 import static java.util.stream.Collectors.joining;
+import static matrixonewriter.value.Encoding.encode;
+import static matrixonewriter.value.Encoding.outcome;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.math.BigDecimal;
@@ -11,7 +11,6 @@ import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.util.Collections;
 import java.util.Random;
 import java.util.TimeZone;
 import java.util.TreeSet;
@@ -23,21 +22,7 @@ import org.junit.jupiter.api.Test;
 
 /** The codecs' quick paths agree with the JDK's slow ones on seeded random input. */
 class CodecPropertyTest {
-  private static final DateFormats NO_FORMATS =
-      new DateFormats(Collections.emptyMap(), emptyList());
   private final Random random = new Random(1);
-
-  private static String encode(Codec codec, Object value) {
-    FieldBuffer buffer = new FieldBuffer();
-    try {
-      codec.encode(value, buffer);
-    } catch (Refusal e) {
-      return "refused";
-    }
-    buffer.put(',');
-    assertEquals(buffer.size() - 1, buffer.fieldEnd(0));
-    return new String(buffer.field(0, buffer.size() - 1), UTF_8);
-  }
 
   @Test
   void decimalsRoundHalfUpOrAreRefused() {
@@ -51,8 +36,11 @@ class CodecPropertyTest {
       BigDecimal rounded = number.setScale(scale, RoundingMode.HALF_UP);
       Object given = number.scale() == 0 && random.nextBoolean() ? digits : number.toPlainString();
       assertEquals(
-          rounded.precision() > precision ? "refused" : rounded.toPlainString(),
-          encode(ExactNumberCodec.decimal(precision, scale, false), given));
+          rounded.precision() > precision
+              ? "refused"
+              : rounded.toPlainString() + (rounded.compareTo(number) == 0 ? "" : " rounded"),
+          outcome(ExactNumberCodec.decimal(precision, scale, false), given)
+              .replaceFirst(":.*", ""));
     }
   }
 
@@ -66,7 +54,8 @@ class CodecPropertyTest {
               .map(index -> letters[index])
               .toArray();
       String text = new String(points, 0, points.length);
-      assertEquals(text, encode(new TextCodec(points.length, Long.MAX_VALUE, NO_FORMATS), text));
+      assertEquals(
+          text, encode(new TextCodec(points.length, Long.MAX_VALUE, DateFormats.NONE), text));
     }
   }
 
@@ -76,7 +65,9 @@ class CodecPropertyTest {
     try {
       for (String zone : new TreeSet<>(ZoneId.getAvailableZoneIds())) {
         TimeZone.setDefault(TimeZone.getTimeZone(zone));
-        Codec codec = new DateTimeCodec(DateTimeCodec.Kind.DATETIME, 0, NO_FORMATS, second -> 0);
+        Codec codec =
+            new DateTimeCodec(
+                DateTimeCodec.Kind.DATETIME, 0, Dialect.MATRIXONE_4, DateFormats.NONE, second -> 0);
         for (int round = 0; round < 40; round++) {
           Moment moment =
               new Moment(
@@ -93,7 +84,7 @@ class CodecPropertyTest {
 
   @Test
   void anyTextIsEncodedOrRefusedAndNeverThrows() {
-    Codecs codecs = new Codecs(Dialect.MATRIXONE_4, false, NO_FORMATS, second -> 0);
+    Codecs codecs = new Codecs(Dialect.MATRIXONE_4, false, DateFormats.NONE, second -> 0);
     String[] pieces = {
       "2022",
       "03",
@@ -117,6 +108,10 @@ class CodecPropertyTest {
       "Mar",
       "PM",
       "年",
+      "下午",
+      "POINT(",
+      ")",
+      "Asia/Tokyo",
       "١"
     };
     for (String type :
@@ -134,7 +129,8 @@ class CodecPropertyTest {
             "time",
             "json",
             "uuid",
-            "vecf32(2)")) {
+            "vecf32(2)",
+            "geometry")) {
       Codec codec = codecs.of(new TableColumn("v", type, true, false, null, null, null), false);
       for (int round = 0; round < 20_000; round++) {
         String text =
@@ -158,7 +154,9 @@ class CodecPropertyTest {
                 .getRules()
                 .getOffset(Instant.ofEpochSecond(second))
                 .getTotalSeconds();
-    Codec codec = new DateTimeCodec(DateTimeCodec.Kind.TIMESTAMP, 0, NO_FORMATS, losAngeles);
+    Codec codec =
+        new DateTimeCodec(
+            DateTimeCodec.Kind.TIMESTAMP, 0, Dialect.MATRIXONE_4, DateFormats.NONE, losAngeles);
     assertEquals(
         "2022-07-01 05:00:00|refused|refused|2022-11-06 01:30:00",
         Stream.of(

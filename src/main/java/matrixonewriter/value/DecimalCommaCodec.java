@@ -1,0 +1,39 @@
+package matrixonewriter.value;
+
+import org.jspecify.annotations.Nullable;
+
+/** A numeric column in a job whose text has a decimal comma, as in 1.234,56. */
+final class DecimalCommaCodec extends Codec {
+  private final Codec withPoint;
+
+  DecimalCommaCodec(Codec withPoint) {
+    super(withPoint.binding);
+    this.withPoint = withPoint;
+  }
+
+  @Override
+  void write(Object value, FieldBuffer out) throws Refusal {
+    boolean text = value instanceof String || (value instanceof byte[] && binding != Binding.BITS);
+    withPoint.write(text ? Numbers.fromDecimalComma(value) : value, out);
+  }
+
+  @Override
+  public void encodeStored(byte[] stored, FieldBuffer out) throws Refusal {
+    withPoint.encodeStored(stored, out);
+  }
+
+  @Override
+  public boolean leavesJudgingToServer() {
+    return withPoint.leavesJudgingToServer();
+  }
+
+  @Override
+  public @Nullable String comparedAs() {
+    return withPoint.comparedAs();
+  }
+
+  @Override
+  public boolean sorts() {
+    return withPoint.sorts();
+  }
+}

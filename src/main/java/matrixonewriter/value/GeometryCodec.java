@@ -1,0 +1,76 @@
+package matrixonewriter.value;
+
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import matrixonewriter.server.Dialect;
+import matrixonewriter.server.TableColumn;
+
+/**
+ * GEOMETRY and its subtypes. A value travels as WKT, which has no SRID: MatrixOne keeps one for the
+ * whole column, so a value that names another is refused.
+ */
+final class GeometryCodec extends Codec {
+  /** MatrixOne's types that end in 32 hold floats. */
+  private static final Pattern KIND =
+      Pattern.compile(
+          "(?:geometry|geography|((?:multi)?(?:point|linestring|polygon)|geom(?:etry)?collection))(?:32)?");
+
+  private static final Pattern SRID = Pattern.compile("\\bsrid (\\d{1,9})");
+
+  /** The one kind of shape that the column takes, or empty for any. */
+  private final String kind;
+
+  private final int srid;
+  private final String sridArguments;
+
+  GeometryCodec(TableColumn column, Dialect dialect) {
+    super(Binding.TEXT);
+    kind =
+        KIND.matcher(column.kind)
+            .replaceFirst("$1")
+            .replace("geomcoll", "geometrycoll")
+            .toUpperCase(Locale.ROOT);
+    Matcher declared = SRID.matcher(column.type);
+    srid = declared.find() ? Integer.parseInt(declared.group(1)) : 0;
+    sridArguments = srid == 0 ? "" : ", " + srid + dialect.longitudeFirstOption();
+  }
+
+  static boolean serves(TableColumn column) {
+    return KIND.matcher(column.kind).matches();
+  }
+
+  @Override
+  void write(Object value, FieldBuffer out) throws Refusal {
+    Shape shape = Shape.of(value);
+    if (!kind.isEmpty() && !kind.equals(shape.kind)) {
+      throw new Refusal("is a " + shape.kind + ", not a " + kind);
+    }
+    if (shape.srid != 0 && shape.srid != srid) {
+      throw new Refusal(
+          "has SRID " + shape.srid + ", which only a column declared with that SRID keeps");
+    }
+    out.putText(shape.wkt);
+  }
+
+  @Override
+  public String fromText(String sqlOperand) {
+    return "ST_GeomFromText(" + sqlOperand + sridArguments + ")";
+  }
+
+  @Override
+  public void encodeStored(byte[] stored, FieldBuffer out) throws Refusal {
+    out.putText(Shape.of(stored).wkt);
+  }
+
+  /** MySQL checks latitudes, and MatrixOne the number of points. */
+  @Override
+  public boolean leavesJudgingToServer() {
+    return true;
+  }
+
+  @Override
+  public boolean sorts() {
+    return false;
+  }
+}
