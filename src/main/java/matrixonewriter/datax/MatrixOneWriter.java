@@ -27,6 +27,7 @@ public final class MatrixOneWriter extends Writer {
   public static final class Job extends Writer.Job {
     private @Nullable LoadJob job;
     private boolean decimalComma;
+    private @Nullable ReaderSchema reader;
     private final Thread onSignal = new Thread(this::close, "matrixonewriter-signal");
 
     /** Creates nothing: DataX skips {@link #destroy} if this throws. */
@@ -34,7 +35,7 @@ public final class MatrixOneWriter extends Writer {
     public void init() {
       WriterConfig config = new WriterConfig(getPluginJobConf().getInternal(), System.getenv());
       decimalComma = config.decimalComma;
-      ReaderSchema reader =
+      reader =
           new ReaderSchema(
               getPeerPluginName(), (Map<?, ?>) getPeerPluginJobConf().getInternal(), config);
       job = new LoadJob(config, reader, CommonColumn.dateFormats());
@@ -44,13 +45,16 @@ public final class MatrixOneWriter extends Writer {
     @Override
     public void preCheck() {
       init();
-      job().dryRun();
+      if (!requireNonNull(reader).createMissingDatabases(true)) {
+        job().dryRun();
+      }
     }
 
     @Override
     public void prepare() {
       RUNNING.put(job().id, job());
       Runtime.getRuntime().addShutdownHook(onSignal);
+      requireNonNull(reader).createMissingDatabases(false);
       job().prepare();
     }
 

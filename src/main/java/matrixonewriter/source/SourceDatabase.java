@@ -21,13 +21,19 @@ public final class SourceDatabase implements AutoCloseable {
   SourceDatabase(Engine engine, Connection connection, List<String> session) throws SQLException {
     this.engine = engine;
     this.connection = connection;
-    try (Statement statement = connection.createStatement()) {
+    try {
       for (String sql : session) {
-        statement.execute(sql);
+        execute(sql);
       }
     } catch (SQLException e) {
       connection.close();
       throw e;
+    }
+  }
+
+  void execute(String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(sql);
     }
   }
 

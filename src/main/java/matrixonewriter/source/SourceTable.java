@@ -3,6 +3,7 @@ package matrixonewriter.source;
 import static java.util.Collections.emptyList;
 import static java.util.stream.Collectors.toList;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import matrixonewriter.config.WriterException;
@@ -110,5 +111,49 @@ public final class SourceTable {
         .filter(parts -> parts.stream().noneMatch(part -> part.nullable))
         .findFirst()
         .orElse(emptyList());
+  }
+
+  static SourceTable keyless(String sql, List<SourceColumn> columns) {
+    return new SourceTable("", sql, columns, emptyList(), emptyList(), "", emptyList());
+  }
+
+  SourceTable retyped(SourceColumn column, SourceType type) {
+    List<SourceColumn> changed = new ArrayList<>(columns);
+    changed.set(
+        columnNames().indexOf(column.name),
+        new SourceColumn(column.name, type, column.nullable, column.extras));
+    return new SourceTable(name, sql, changed, keys, foreignKeys, comment, omitted);
+  }
+
+  /** This table with other names for its columns, by position. */
+  SourceTable renamed(List<String> names) {
+    if (names.size() != columns.size()) {
+      throw new WriterException(
+          "column lists " + names.size() + " columns, but the reader has " + columns.size());
+    }
+    List<SourceColumn> changed = new ArrayList<>();
+    for (SourceColumn old : columns) {
+      changed.add(new SourceColumn(names.get(changed.size()), old.type, old.nullable, old.extras));
+    }
+    return selecting(sql, changed, columnNames());
+  }
+
+  /**
+   * A table of other columns, each of which is this table's column in {@code origins} at the same
+   * position. It keeps the keys that lie within them.
+   */
+  SourceTable selecting(String rows, List<SourceColumn> selected, List<String> origins) {
+    List<Key> kept = new ArrayList<>();
+    List<String> lost = new ArrayList<>(omitted);
+    for (Key key : keys) {
+      if (origins.containsAll(key.columns)) {
+        List<String> parts = new ArrayList<>();
+        key.columns.forEach(part -> parts.add(selected.get(origins.indexOf(part)).name));
+        kept.add(new Key(key.name, key.kind, parts));
+      } else {
+        lost.add("key " + key.name + ", since the reader does not read all of its columns");
+      }
+    }
+    return new SourceTable(name, rows, selected, kept, foreignKeys, comment, lost);
   }
 }

@@ -1,9 +1,14 @@
 package matrixonewriter.source;
 
+import static java.util.Collections.emptyList;
+
 import java.util.List;
 
 /** A column's type, as its source names it. */
 public final class SourceType {
+  /** A PostgreSQL {@code numeric} without a precision, sized by the values that it holds. */
+  static final String MEASURED_NUMERIC = "measured numeric";
+
   public final Engine engine;
 
   /**
@@ -47,7 +52,13 @@ public final class SourceType {
     return name.matches("date|datetime|timestamp|timestamptz");
   }
 
-  SourceType withDigits(int size, int scale) {
-    return new SourceType(engine, name, size, scale, unsigned, labels);
+  /** Whether values are bytes. MySQL's spatial types count, since they are stored as bytes. */
+  public boolean isBinary() {
+    return name.matches(".*(binary|blob)|bytea")
+        || (engine == Engine.MYSQL && name.matches("geom.*|(multi)?(point|linestring|polygon)"));
+  }
+
+  static SourceType of(Engine engine, String name, int size, int scale) {
+    return new SourceType(engine, name, size, scale, false, emptyList());
   }
 }

@@ -4,14 +4,21 @@ import static java.util.Arrays.asList;
 import static java.util.Collections.emptyMap;
 import static java.util.Collections.singletonList;
 
+import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
+import matrixonewriter.config.JdbcUrl;
 import matrixonewriter.config.Secrets;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterConfig;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.server.Link;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
 import matrixonewriter.server.Sql;
@@ -22,6 +29,14 @@ import org.jspecify.annotations.Nullable;
 public final class TargetLogin {
   /** Long enough for a blip, and short enough that a mistyped host is soon reported. */
   private static final Duration LOGIN_PATIENCE = Duration.ofSeconds(2);
+
+  /** Instants travel in UTC, an id of 0 stays 0, and the source has judged the foreign keys. */
+  static final List<String> SESSION =
+      Collections.unmodifiableList(
+          asList(
+              "SET time_zone = '+00:00'",
+              "SET sql_mode = 'NO_AUTO_VALUE_ON_ZERO,STRICT_ALL_TABLES'",
+              "SET foreign_key_checks = 0"));
 
   public final String database;
   private final String url;
@@ -52,13 +67,7 @@ public final class TargetLogin {
     parameter.put("passwordEnv", passwordVariable);
     parameter.put("connection", singletonList(connection));
     parameter.put("column", singletonList("*"));
-    // Instants travel in UTC, an id of 0 stays 0, and the source has judged the foreign keys.
-    parameter.put(
-        "session",
-        asList(
-            "SET time_zone = '+00:00'",
-            "SET sql_mode = 'NO_AUTO_VALUE_ON_ZERO,STRICT_ALL_TABLES'",
-            "SET foreign_key_checks = 0"));
+    parameter.put("session", SESSION);
     return parameter;
   }
 
@@ -72,23 +81,59 @@ public final class TargetLogin {
 
   /** Logs in to the database, with sessions in UTC. */
   public Server connect() {
-    return connect(config(parameter("t")));
+    WriterConfig config = config(parameter("t"));
+    return connect(config, config.destinations.get(0).url);
   }
 
-  static Server connect(WriterConfig config) {
-    Server server = new Server(config, config.destinations.get(0).url);
-    server.connect(new Retry(LOGIN_PATIENCE, config.secrets, new StopSignal()));
+  /** Logs in without choosing the database, which may not exist yet. */
+  public Server connectOutsideDatabase() {
+    WriterConfig config = config(parameter("t"));
+    return connectOutsideDatabase(config, config.destinations.get(0).url);
+  }
+
+  static Server connectOutsideDatabase(WriterConfig config, JdbcUrl url) {
+    StringJoiner outside =
+        new StringJoiner("&", url.ofAllHosts().replaceFirst("[^/]*$", "") + "?", "");
+    url.options()
+        .forEach(
+            (name, value) ->
+                outside.add(name + "=" + value.replace("%", "%25").replace("&", "%26")));
+    return connect(config, parsed(outside.toString(), null).destinations.get(0).url);
+  }
+
+  private static Server connect(WriterConfig config, JdbcUrl url) {
+    Server server = new Server(config, url);
+    server.connect(briefRetry(config));
     return server;
   }
 
-  /** Hides one password. Only a configuration can make a {@link Secrets}. */
+  static Retry briefRetry(WriterConfig config) {
+    return new Retry(LOGIN_PATIENCE, config.secrets, new StopSignal());
+  }
+
+  /** CREATE DATABASE where it is missing, and otherwise nothing. */
+  public static List<String> databaseDdl(Link link, String database) throws SQLException {
+    List<String> statements = new ArrayList<>();
+    if (link.query("SHOW DATABASES").stream()
+        .noneMatch(row -> database.equalsIgnoreCase(row.get(0)))) {
+      statements.add("CREATE DATABASE IF NOT EXISTS " + Sql.name(database));
+    }
+    return statements;
+  }
+
+  /** Hides one password. */
   public static Secrets secret(@Nullable String password) {
+    return parsed("jdbc:mysql://host/", password).secrets;
+  }
+
+  /** Only a configuration can make a {@link JdbcUrl} or {@link Secrets}. */
+  private static WriterConfig parsed(String url, @Nullable String password) {
     Map<String, @Nullable Object> parameter = new HashMap<>();
     parameter.put("username", "u");
     parameter.put("password", password);
-    parameter.put("jdbcUrl", "jdbc:mysql://h/d");
-    parameter.put("table", "t");
+    parameter.put("jdbcUrl", url);
+    parameter.put("table", "d.t");
     parameter.put("column", "*");
-    return new WriterConfig(parameter, emptyMap()).secrets;
+    return new WriterConfig(parameter, emptyMap());
   }
 }

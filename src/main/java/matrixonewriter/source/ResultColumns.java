@@ -1,0 +1,113 @@
+package matrixonewriter.source;
+
+import static java.util.Collections.emptyList;
+
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** The columns of a query, from what JDBC tells of its result. */
+final class ResultColumns {
+  private static final int DATETIME_CHARACTERS = "yyyy-MM-dd HH:mm:ss.".length();
+  private static final int TIME_CHARACTERS = "-HHH:mm:ss.".length();
+
+  private ResultColumns() {}
+
+  /** Reads no row. {@code from} is what follows FROM. */
+  static List<SourceColumn> of(SourceDatabase source, String columns, String from)
+      throws SQLException {
+    try (Statement statement = source.connection.createStatement();
+        ResultSet none =
+            statement.executeQuery("SELECT " + columns + " FROM " + from + " WHERE 1 = 0")) {
+      ResultSetMetaData result = none.getMetaData();
+      List<SourceColumn> described = new ArrayList<>();
+      for (int index = 1; index <= result.getColumnCount(); index++) {
+        described.add(
+            new SourceColumn(
+                result.getColumnLabel(index),
+                type(source.engine, result, index),
+                result.isNullable(index) != ResultSetMetaData.columnNoNulls,
+                SourceColumn.Extras.NONE));
+      }
+      return described;
+    }
+  }
+
+  private static SourceType type(Engine engine, ResultSetMetaData result, int index)
+      throws SQLException {
+    String name = result.getColumnTypeName(index).toLowerCase(Locale.ROOT);
+    int size = result.getPrecision(index);
+    int scale = result.getScale(index);
+    if (engine == Engine.OTHER) {
+      return SourceType.of(engine, standardName(result.getColumnType(index)), size, scale);
+    }
+    if (engine == Engine.POSTGRESQL) {
+      // The driver names an integer with a sequence after its DDL.
+      String known =
+          result.getColumnType(index) == Types.ARRAY
+              ? "array"
+              : name.contains("serial") ? standardName(result.getColumnType(index)) : name;
+      return SourceType.of(engine, known, size, scale);
+    }
+    String kind = name.split(" ", 2)[0];
+    if (kind.matches("datetime|timestamp|time")) {
+      // The old driver gives no scale for these, only the width of their text.
+      int whole = kind.equals("time") ? TIME_CHARACTERS : DATETIME_CHARACTERS;
+      scale = Math.max(0, result.getColumnDisplaySize(index) - whole);
+    } else if (kind.matches("(var)?(char|binary)")) {
+      // The type of an expression says CHAR for an ENUM, and VARCHAR for a TEXT of any length.
+      kind = kind.startsWith("var") ? kind : "var" + kind;
+    }
+    return new SourceType(
+        engine,
+        kind.equals("integer") ? "int" : kind,
+        size,
+        scale,
+        name.contains("unsigned"),
+        emptyList());
+  }
+
+  /** Other databases count lengths and digits their own way, so each kind gets its widest type. */
+  private static String standardName(int jdbcType) {
+    switch (jdbcType) {
+      case Types.TINYINT:
+      case Types.SMALLINT:
+      case Types.INTEGER:
+      case Types.BIGINT:
+        return "bigint";
+      case Types.NUMERIC:
+      case Types.DECIMAL:
+        return "decimal";
+      case Types.REAL:
+      case Types.FLOAT:
+      case Types.DOUBLE:
+        return "double";
+      case Types.BIT:
+      case Types.BOOLEAN:
+        return "bool";
+      case Types.CHAR:
+      case Types.NCHAR:
+      case Types.VARCHAR:
+      case Types.NVARCHAR:
+        return "varchar";
+      case Types.BINARY:
+      case Types.VARBINARY:
+      case Types.LONGVARBINARY:
+      case Types.BLOB:
+        return "blob";
+      case Types.DATE:
+        return "date";
+      case Types.TIME:
+        return "time";
+      case Types.TIMESTAMP:
+        return "datetime";
+      default:
+        return "text";
+    }
+  }
+}
