@@ -20,7 +20,17 @@ import org.junit.jupiter.api.Test;
 /** Each package knows only those after it, and only one knows DataX. */
 class PackagesTest {
   private static final List<String> ORDER =
-      asList("cli", "datax", "job", "source", "write", "send", "value", "server", "config");
+      asList(
+          "cli",
+          "migration",
+          "datax",
+          "job",
+          "source",
+          "write",
+          "send",
+          "value",
+          "server",
+          "config");
 
   @Test
   void dependenciesRunOneWay() throws IOException {

@@ -55,8 +55,13 @@ final class Endpoints {
 
   SourceLogin source() {
     refusePassword("--from", from, SOURCE_PASSWORD);
-    return new SourceLogin(
-        Engine.ofUrl(from).reader, from, fromUser, System.getenv(SOURCE_PASSWORD));
+    Engine engine = Engine.ofUrl(from);
+    String url = from;
+    if (engine == Engine.MYSQL && !from.contains("characterEncoding=")) {
+      // The reader's driver would use the server's default, which may be latin1.
+      url += (from.contains("?") ? "&" : "?") + "characterEncoding=utf8";
+    }
+    return new SourceLogin(engine.reader, url, fromUser, System.getenv(SOURCE_PASSWORD));
   }
 
   TargetLogin target() {

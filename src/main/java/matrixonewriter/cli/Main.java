@@ -12,6 +12,8 @@ import picocli.CommandLine.Command;
     scope = CommandLine.ScopeType.INHERIT,
     versionProvider = Main.Version.class,
     subcommands = {
+      MigrateCommand.class,
+      SyncCommand.class,
       CommandLine.HelpCommand.class,
     })
 public final class Main {

@@ -13,6 +13,10 @@ public final class ReaderCasts {
   private ReaderCasts() {}
 
   /** A query of every column of {@code table}. On MySQL it needs a session in UTC. */
+  public static String select(SourceTable table) {
+    return select(table, table.columns);
+  }
+
   public static String select(SourceTable table, List<SourceColumn> columns) {
     return columns.stream().map(ReaderCasts::of).collect(joining(", ", "SELECT ", " FROM "))
         + table.sql;

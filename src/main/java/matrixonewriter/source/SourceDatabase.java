@@ -89,7 +89,7 @@ public final class SourceDatabase implements AutoCloseable {
   }
 
   /** The first value of each row. */
-  List<String> values(String sql, String... parameters) throws SQLException {
+  public List<String> values(String sql, String... parameters) throws SQLException {
     return query(sql, parameters).stream().map(row -> row.get(0)).collect(toList());
   }
 

@@ -1,0 +1,43 @@
+package matrixonewriter.cli;
+
+import java.nio.file.Path;
+import matrixonewriter.config.WriterException;
+import matrixonewriter.migration.Report;
+import matrixonewriter.migration.Session;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options that migrate and sync share. */
+final class CopyOptions {
+  private static final int MOST_PARALLEL = 64;
+
+  @Mixin final Endpoints endpoints = new Endpoints();
+
+  @Option(names = "--dry-run", description = "Print the DDL, and change nothing.")
+  boolean dryRun;
+
+  @Option(
+      names = "--parallel",
+      paramLabel = "N",
+      description = "How many tables, and how many parts of a large one, move at once. Default: 4.")
+  int parallel = 4;
+
+  @Option(
+      names = "--reject-dir",
+      paramLabel = "DIR",
+      description = "Keep rejected rows, with their reasons, in this folder.")
+  private @Nullable Path rejectDir;
+
+  Session session() {
+    return new Session(endpoints.source(), endpoints.target(), rejectDir);
+  }
+
+  Report report() {
+    if (parallel < 1 || parallel > MOST_PARALLEL) {
+      throw new WriterException(
+          "--parallel is " + parallel + "; it must be from 1 to " + MOST_PARALLEL);
+    }
+    return new Report(line -> System.out.println(Endpoints.hidePasswords(line)), parallel);
+  }
+}

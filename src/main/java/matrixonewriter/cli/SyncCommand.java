@@ -1,0 +1,63 @@
+package matrixonewriter.cli;
+
+import java.sql.SQLException;
+import java.util.concurrent.Callable;
+import matrixonewriter.config.WriterException;
+import matrixonewriter.migration.Report;
+import matrixonewriter.migration.Session;
+import matrixonewriter.migration.Sync;
+import matrixonewriter.source.SourceDatabase;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "sync",
+    sortOptions = false,
+    description = "Brings a migrated database up to date: new, changed and deleted rows.",
+    footer = "%nExit status: 0 all up to date, 1 some table failed, 2 could not start.")
+final class SyncCommand implements Callable<Integer> {
+  @Mixin private final CopyOptions options = new CopyOptions();
+
+  @Option(
+      names = "--cursor",
+      paramLabel = "COLUMN",
+      description =
+          "A time or an integer that rises whenever a row changes. A table with this column and a"
+              + " key is read only from its last value on. Other tables are reloaded whole.")
+  private @Nullable String cursor;
+
+  @Option(
+      names = "--overlap",
+      paramLabel = "N",
+      description =
+          "Start this far before the last value, for rows that commit late: seconds, or steps of"
+              + " an integer. Default: 60.")
+  private int overlap = 60;
+
+  @Option(
+      names = "--allow-empty",
+      description = "Empty a table whose source is empty. Without this, that table fails.")
+  private boolean allowEmpty;
+
+  @Override
+  public Integer call() throws SQLException {
+    if (overlap < 0) {
+      throw new WriterException("--overlap is " + overlap + "; it must be 0 or more");
+    }
+    Report report = options.report();
+    try (Session session = options.session()) {
+      Sync sync;
+      try (SourceDatabase source = options.endpoints.source().open()) {
+        Sync.Options chosen = new Sync.Options(cursor, overlap, allowEmpty, options.parallel);
+        sync = new Sync(session, report, source, options.endpoints.tables(source), chosen);
+      }
+      if (options.dryRun) {
+        sync.printDdl();
+        return 0;
+      }
+      return sync.run() ? 0 : 1;
+    }
+  }
+}

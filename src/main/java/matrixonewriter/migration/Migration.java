@@ -1,0 +1,98 @@
+package matrixonewriter.migration;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import matrixonewriter.config.WriterException;
+import matrixonewriter.server.Link;
+import matrixonewriter.source.SourceDatabase;
+import matrixonewriter.source.SourceTable;
+
+/** The first copy of a database. A rerun carries on with the tables that are not complete. */
+public final class Migration {
+  private final Session session;
+  private final Report report;
+  private final Plan plan;
+  private final Map<String, List<String>> queries = new HashMap<>();
+
+  /** Reads both ends and changes nothing. {@code parts} is the most that a table is split into. */
+  public Migration(
+      Session session, Report report, SourceDatabase source, List<SourceTable> tables, int parts)
+      throws SQLException {
+    this.session = session;
+    this.report = report;
+    plan = new Plan(session, source, tables);
+    for (SourceTable table : plan.tables) {
+      queries.put(table.name, KeyRanges.queries(source, table, parts));
+    }
+  }
+
+  /** Prints the DDL as a script. */
+  public void printDdl() {
+    plan.print(report, table -> !plan.wasCopied(table));
+  }
+
+  /** Leaves a job file for each table, which reloads it whole. */
+  public void writeJobs(Path folder) {
+    for (SourceTable table : plan.tables) {
+      JobFile.write(folder, session, table, queries(table), plan.ddl(table).create());
+    }
+  }
+
+  /** Gives whether every table was copied. */
+  public boolean run() {
+    plan.claimTables();
+    List<SourceTable> largestFirst = new ArrayList<>(plan.tables);
+    largestFirst.sort(Comparator.comparingInt(table -> -queries(table).size()));
+    report.forEach(largestFirst, this::copy);
+    new ForeignKeys(session, plan).add(report);
+    plan.tellWhatIsLeft(report, "");
+    return report.finish();
+  }
+
+  private List<String> queries(SourceTable table) {
+    return requireNonNull(queries.get(table.name));
+  }
+
+  private String copy(SourceTable table, TableResult result) {
+    if (plan.wasCopied(table.name)) {
+      return "skipped: copied earlier";
+    }
+    long seen = plan.revision(table.name);
+    boolean again = plan.exists(table.name) || seen > 0;
+    if (again) {
+      session.transactAtLength(
+          "Removing the rows of an unfinished copy", link -> restart(link, table, seen));
+    }
+    plan.prepare(table.name);
+    Instant readAt = Instant.now();
+    long rows = session.load(table.name, table.columnNames(), queries(table), result);
+    return session.transact(
+        "Recording the copy",
+        link -> {
+          session.checkpoints.complete(link, table.name, again ? seen + 1 : seen, readAt);
+          // A second run, or the last commit of a killed one, may have added rows.
+          long stored = Session.count(link, session.name(table.name));
+          if (stored != rows) {
+            throw new WriterException(
+                "it holds " + stored + " rows, but " + rows + " were read; run migrate again");
+          }
+          return "copied";
+        });
+  }
+
+  private long restart(Link link, SourceTable table, long seen) throws SQLException {
+    session.checkpoints.reopen(link, table.name, seen);
+    // Without the WHERE, MatrixOne makes a new table, which lacks the grants.
+    return plan.exists(table.name)
+        ? link.execute("DELETE FROM " + session.name(table.name) + " WHERE 1 = 1")
+        : 0;
+  }
+}

@@ -1,0 +1,180 @@
+package matrixonewriter.migration;
+
+import static java.util.Collections.singletonList;
+
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.List;
+import matrixonewriter.config.WriterException;
+import matrixonewriter.migration.Checkpoints.Checkpoint;
+import matrixonewriter.migration.Scratch.Loaded;
+import matrixonewriter.server.Link;
+import matrixonewriter.server.Sql;
+import matrixonewriter.server.Table;
+import matrixonewriter.source.ReaderCasts;
+import matrixonewriter.source.SourceDatabase;
+import matrixonewriter.source.SourceTable;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt to make one table equal to its source. All of its changes are one transaction. */
+final class TableSync {
+  private final Session session;
+  private final Sync.Options options;
+  private final SourceTable source;
+  private final Table target;
+  private final String name;
+  private final @Nullable Cursor cursor;
+  private final Checkpoint checkpoint;
+  private final Scratch scratch;
+  private final TableResult result;
+  private final Instant readAt = Instant.now();
+
+  TableSync(
+      Session session,
+      Sync.Options options,
+      SourceTable source,
+      Table target,
+      Checkpoint checkpoint,
+      Scratch scratch,
+      TableResult result) {
+    this.session = session;
+    this.options = options;
+    this.source = source;
+    this.target = target;
+    this.checkpoint = checkpoint;
+    this.scratch = scratch;
+    this.result = result;
+    name = session.name(source.name);
+    cursor = Cursor.of(source, options.cursor);
+  }
+
+  /** Reads only the changed rows where that is enough, and gives the outcome. */
+  String update() {
+    Cursor by = cursor;
+    String last = by == null || !checkpoint.complete ? "" : lastValue(by);
+    if (by == null || last.isEmpty()) {
+      return reload();
+    }
+    // Counted first, so that rows which arrive meanwhile cannot look like rows that were missed.
+    long atSource =
+        Long.parseLong(
+            ask(database -> database.values("SELECT COUNT(*) FROM " + source.sql)).get(0));
+    Loaded changes =
+        load(
+            singletonList(
+                ReaderCasts.select(source) + " WHERE " + by.since(last, options.overlap)));
+    String replaced =
+        "EXISTS (SELECT 1 FROM " + changes.sql + " k WHERE " + KeyList.sameKey(source) + ")";
+    long unchanged =
+        session.transactAtLength(
+            "Counting rows",
+            link -> {
+              changes.requireVisible(link);
+              return Session.count(link, name + " t WHERE NOT " + replaced);
+            });
+    if (unchanged + changes.rows < atSource) {
+      return reload() + ": the source has new rows below the cursor";
+    }
+    Loaded keys = unchanged + changes.rows > atSource ? loadKeys() : null;
+    result.deleted =
+        commit(
+            changes,
+            link -> {
+              long gone = keys == null ? 0 : deleteAllBut(link, keys);
+              delete(link, replaced);
+              return gone;
+            });
+    return "updated from " + by.column.name + " " + last;
+  }
+
+  /** After migrate, which knows no cursor, the copied rows themselves give the value. */
+  private String lastValue(Cursor by) {
+    return checkpoint.cursorColumn.equals(by.column.name)
+        ? checkpoint.cursorValue
+        : session.transactAtLength(
+            "Reading the cursor", link -> by.greatest(link, name, checkpoint.readAt));
+  }
+
+  /** Reads the whole table, and gives the outcome. */
+  String reload() {
+    Loaded all = load(ask(database -> KeyRanges.queries(database, source, options.parts)));
+    result.deleted = commit(all, link -> replaceAll(link, all));
+    return "reloaded";
+  }
+
+  /** Gives the number of rows that the table loses. */
+  private long replaceAll(Link link, Loaded all) throws SQLException {
+    long removed = delete(link, "1 = 1");
+    refuseEmptying(all, removed);
+    return Math.max(0, removed - all.rows);
+  }
+
+  private Loaded load(List<String> queries) {
+    return scratch.load(Scratch.columnsLike(target, source.columnNames()), queries, result);
+  }
+
+  private Loaded loadKeys() {
+    KeyList list = KeyList.of(source, target);
+    return scratch.load(list.columns, singletonList(list.query), new TableResult(source.name));
+  }
+
+  private long deleteAllBut(Link link, Loaded keys) throws SQLException {
+    keys.requireVisible(link);
+    String holds = KeyList.of(source, target).holds;
+    long removed =
+        delete(link, "NOT EXISTS (SELECT 1 FROM " + keys.sql + " k WHERE " + holds + ")");
+    refuseEmptying(keys, removed);
+    return removed;
+  }
+
+  private long delete(Link link, String condition) throws SQLException {
+    return link.execute("DELETE FROM " + name + " AS t WHERE " + condition);
+  }
+
+  private void refuseEmptying(Loaded read, long removed) {
+    if (read.rows == 0 && removed > 0 && !options.allowEmpty) {
+      throw new WriterException(
+          "the source's table is empty; to delete the target's "
+              + removed
+              + " rows, pass --allow-empty");
+    }
+  }
+
+  /**
+   * Deletes, inserts and moves the cursor. A changed row is deleted and inserted again, which lets
+   * two rows trade a unique value. The session's foreign key checks are off, so no child follows.
+   */
+  private long commit(Loaded rows, Link.Work<Long> deletion) {
+    String columns = Sql.names(source.columnNames());
+    return session.transactAtLength(
+        "Changing the table",
+        link -> {
+          session.checkpoints.complete(link, source.name, checkpoint.revision, readAt);
+          rows.requireVisible(link);
+          long deleted = deletion.on(link);
+          link.execute(
+              "INSERT INTO " + name + " (" + columns + ") SELECT " + columns + " FROM " + rows.sql);
+          LocalDateTime now = LocalDateTime.ofInstant(readAt, ZoneOffset.UTC);
+          session.checkpoints.setCursor(
+              link,
+              source.name,
+              cursor == null ? "" : cursor.column.name,
+              cursor == null ? "" : cursor.greatest(link, name, now));
+          return deleted;
+        });
+  }
+
+  private interface Question<T> {
+    T to(SourceDatabase database) throws SQLException;
+  }
+
+  private <T> T ask(Question<T> question) {
+    try (SourceDatabase database = session.source.open()) {
+      return question.to(database);
+    } catch (SQLException e) {
+      throw new WriterException("Reading the source failed", e);
+    }
+  }
+}
