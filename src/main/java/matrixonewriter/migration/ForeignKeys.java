@@ -86,11 +86,12 @@ final class ForeignKeys {
     return Session.count(
         link,
         String.format(
-            "%s c WHERE %s AND NOT EXISTS (SELECT 1 FROM %s p WHERE %s)",
+            "%s c LEFT JOIN %s p ON %s WHERE p.%s IS NULL AND %s",
             session.name(table.name),
-            Sql.each(key.columns, "c.%s IS NOT NULL", " AND "),
             session.name(key.parent),
-            joined));
+            joined,
+            Sql.name(key.parentColumns.get(0)),
+            Sql.each(key.columns, "c.%s IS NOT NULL", " AND ")));
   }
 
   private boolean hasParent(ForeignKey key) {

@@ -23,13 +23,15 @@ final class KeyList {
   /** Reads the list from the source. */
   final String query;
 
-  /** True where row {@code k} of the list holds the key of the target's row {@code t}. */
-  final String holds;
+  /**
+   * The rest of a LEFT JOIN to the list {@code k}, which gives the rows {@code t} that it lacks.
+   */
+  final String lacking;
 
-  private KeyList(Map<String, String> columns, String query, String holds) {
+  private KeyList(Map<String, String> columns, String query, String lacking) {
     this.columns = columns;
     this.query = query;
-    this.holds = holds;
+    this.lacking = lacking;
   }
 
   static KeyList of(SourceTable source, Table target) {
@@ -39,7 +41,9 @@ final class KeyList {
     }
     List<String> names = key.stream().map(column -> column.name).collect(toList());
     return new KeyList(
-        Scratch.columnsLike(target, names), ReaderCasts.select(source, key), sameKey(source));
+        Scratch.columnsLike(target, names),
+        ReaderCasts.select(source, key),
+        sameKey(source) + " WHERE k." + Sql.name(names.get(0)) + " IS NULL");
   }
 
   /** True where rows {@code k} and {@code t} have the same key. */
@@ -59,15 +63,12 @@ final class KeyList {
     Map<String, String> columns = new LinkedHashMap<>();
     columns.put("block", "BIGINT");
     columns.put("bits", "BIGINT");
-    String holds =
-        "k.block = CAST("
-            + block
-            + " AS SIGNED) AND (k.bits >> CAST("
-            + bit
-            + " AS SIGNED)) & 1 = 1";
+    String lacking =
+        ("k.block = CAST(" + block + " AS SIGNED) WHERE k.bits IS NULL")
+            + (" OR (k.bits >> CAST(" + bit + " AS SIGNED)) & 1 = 0");
     return new KeyList(
         columns,
         "SELECT " + selected.replace("%s", key.sql()) + " FROM " + source.sql + " GROUP BY 1",
-        holds.replace("%s", "t." + Sql.name(key.name)));
+        lacking.replace("%s", "t." + Sql.name(key.name)));
   }
 }

@@ -90,9 +90,6 @@ public final class Migration {
 
   private long restart(Link link, SourceTable table, long seen) throws SQLException {
     session.checkpoints.reopen(link, table.name, seen);
-    // Without the WHERE, MatrixOne makes a new table, which lacks the grants.
-    return plan.exists(table.name)
-        ? link.execute("DELETE FROM " + session.name(table.name) + " WHERE 1 = 1")
-        : 0;
+    return plan.exists(table.name) ? session.empty(link, table.name) : 0;
   }
 }

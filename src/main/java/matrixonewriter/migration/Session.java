@@ -80,6 +80,11 @@ public final class Session implements AutoCloseable {
         .collect(toSet());
   }
 
+  /** Without the WHERE, MatrixOne would make a new table, which lacks the grants. */
+  long empty(Link link, String table) throws SQLException {
+    return link.execute("DELETE FROM " + name(table) + " WHERE 1 = 1");
+  }
+
   static long count(Link link, String from) throws SQLException {
     return Long.parseLong(link.queryRow("SELECT COUNT(*) FROM " + from).get(0));
   }

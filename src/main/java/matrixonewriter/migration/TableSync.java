@@ -65,14 +65,13 @@ final class TableSync {
         load(
             singletonList(
                 ReaderCasts.select(source) + " WHERE " + by.since(last, options.overlap)));
-    String replaced =
-        "EXISTS (SELECT 1 FROM " + changes.sql + " k WHERE " + KeyList.sameKey(source) + ")";
+    String replaced = name + " t JOIN " + changes.sql + " k ON " + KeyList.sameKey(source);
     long unchanged =
         session.transactAtLength(
             "Counting rows",
             link -> {
               changes.requireVisible(link);
-              return Session.count(link, name + " t WHERE NOT " + replaced);
+              return Session.count(link, name) - Session.count(link, replaced);
             });
     if (unchanged + changes.rows < atSource) {
       return reload() + ": the source has new rows below the cursor";
@@ -106,7 +105,7 @@ final class TableSync {
 
   /** Gives the number of rows that the table loses. */
   private long replaceAll(Link link, Loaded all) throws SQLException {
-    long removed = delete(link, "1 = 1");
+    long removed = session.empty(link, source.name);
     refuseEmptying(all, removed);
     return Math.max(0, removed - all.rows);
   }
@@ -122,15 +121,17 @@ final class TableSync {
 
   private long deleteAllBut(Link link, Loaded keys) throws SQLException {
     keys.requireVisible(link);
-    String holds = KeyList.of(source, target).holds;
-    long removed =
-        delete(link, "NOT EXISTS (SELECT 1 FROM " + keys.sql + " k WHERE " + holds + ")");
+    String lacking = KeyList.of(source, target).lacking;
+    long removed = delete(link, name + " t LEFT JOIN " + keys.sql + " k ON " + lacking);
     refuseEmptying(keys, removed);
     return removed;
   }
 
-  private long delete(Link link, String condition) throws SQLException {
-    return link.execute("DELETE FROM " + name + " AS t WHERE " + condition);
+  /** Deletes the rows {@code t} of a join. MatrixOne may run EXISTS as a loop over both tables. */
+  private long delete(Link link, String join) throws SQLException {
+    // MySQL looks for the alias in the current database.
+    link.execute("USE " + Sql.name(session.target.database));
+    return link.execute("DELETE t FROM " + join);
   }
 
   private void refuseEmptying(Loaded read, long removed) {
