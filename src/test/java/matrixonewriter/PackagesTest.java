@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 class PackagesTest {
   private static final List<String> ORDER =
       asList(
-          "cli",
+          "cli", "verify",
           "migration",
           "datax",
           "job",

@@ -13,6 +13,7 @@ import picocli.CommandLine.Command;
     versionProvider = Main.Version.class,
     subcommands = {
       MigrateCommand.class,
+      VerifyCommand.class,
       SyncCommand.class,
       CommandLine.HelpCommand.class,
     })

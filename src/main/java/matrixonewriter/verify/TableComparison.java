@@ -1,0 +1,94 @@
+package matrixonewriter.verify;
+
+import static java.util.stream.Collectors.toList;
+
+import java.sql.SQLException;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.function.Consumer;
+import matrixonewriter.server.Threads;
+import matrixonewriter.source.SourceTable;
+
+/**
+ * Compares one table with its copy. The first reading sums both sides. Only if the sums differ does
+ * a second reading collect the rows of the buckets that differ, to name them.
+ */
+final class TableComparison {
+  private static final int SHOWN_ROWS = 10;
+
+  /** The second reading keeps about this many values, at some 150 bytes each. */
+  private static final int SAMPLE_VALUES = 100_000;
+
+  private final Scanner scanner;
+  private final SourceTable table;
+  private final String copySql;
+  private final List<ColumnPair> columns;
+  private final int[] key;
+
+  TableComparison(Scanner scanner, SourceTable table, String copySql, List<ColumnPair> columns) {
+    this.scanner = scanner;
+    this.table = table;
+    this.copySql = copySql;
+    this.columns = columns;
+    key = table.rowKey().stream().mapToInt(table.columns::indexOf).toArray();
+  }
+
+  Verdict run() throws SQLException, InterruptedException, ExecutionException {
+    Checksums source = new Checksums();
+    Checksums target = new Checksums();
+    scanBoth(source::add, target::add);
+    BitSet unlike = source.bucketsUnlike(target);
+    if (unlike.isEmpty()) {
+      return new Verdict(table.name, Verdict.Kind.EQUAL, "equal, " + rows(source));
+    }
+
+    BitSet sample = source.sample(unlike, target, SAMPLE_VALUES / columns.size());
+    Differences differences =
+        new Differences(columns.stream().map(column -> column.name).collect(toList()), key);
+    scanBoth(collector(sample, differences, 1), collector(sample, differences, -1));
+    List<String> lines = differences.describe(SHOWN_ROWS + 1);
+    if (lines.isEmpty()) {
+      return new Verdict(
+          table.name, Verdict.Kind.UNKNOWN, "could not tell: it changed while it was read");
+    }
+    if (lines.size() > SHOWN_ROWS || !sample.equals(unlike)) {
+      lines.subList(Math.min(SHOWN_ROWS, lines.size()), lines.size()).clear();
+      lines.add("and more");
+    }
+    String counts = rows(source) + " in the source, " + rows(target) + " in the target";
+    return new Verdict(table.name, Verdict.Kind.DIFFERENT, "DIFFERENT, " + counts, lines);
+  }
+
+  private static Consumer<Row> collector(BitSet buckets, Differences differences, int sign) {
+    return row -> {
+      if (buckets.get(Checksums.bucket(row))) {
+        differences.add(row, sign);
+      }
+    };
+  }
+
+  private void scanBoth(Consumer<Row> sourceRows, Consumer<Row> targetRows)
+      throws SQLException, InterruptedException, ExecutionException {
+    FutureTask<Boolean> source =
+        new FutureTask<>(
+            () -> {
+              scanner.scanSource(
+                  table.sql,
+                  columns.stream().map(column -> column.source).collect(toList()),
+                  key,
+                  sourceRows);
+              return true;
+            });
+    Threads.daemon("verify-source", source).start();
+    scanner.scanTarget(
+        copySql, columns.stream().map(column -> column.target).collect(toList()), key, targetRows);
+    source.get();
+  }
+
+  private static String rows(Checksums side) {
+    return String.format(Locale.ROOT, "%,d row%s", side.rows(), side.rows() == 1 ? "" : "s");
+  }
+}
