@@ -8,7 +8,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import matrixonewriter.testing.Commands;
 import matrixonewriter.testing.DatabaseTest;
 import matrixonewriter.testing.Db;
 import matrixonewriter.testing.Example;
@@ -71,18 +70,12 @@ class ExamplesIT extends DatabaseTest {
     Path rejects = Folders.below(folder).get(1);
     assertEquals(3, Files.readAllLines(rejects).size());
 
-    RealDatax.assumePresent();
     Files.write(
         rejects,
         Folders.read(rejects)
             .replace(" that is too long for its column", ", \\\"mended\\\" ")
             .getBytes(UTF_8));
-    Path csv =
-        Files.write(
-            folder.resolve("mended.csv"),
-            Commands.require("python3", "examples/rejects2csv.py", rejects.toString())
-                .getBytes(UTF_8));
-    assertRuns(new Example("mended2matrixone", db.name).replace("mended.csv", csv.toString()));
+    ReplayIT.replay(db, rejects).assertOk(0);
     assertEquals(
         "a name, \"mended\"|3",
         db.text("SELECT TRIM(M_NAME), COUNT(*) FROM m_user GROUP BY M_NAME"));

@@ -21,7 +21,8 @@ import org.junit.jupiter.api.Test;
 class PackagesTest {
   private static final List<String> ORDER =
       asList(
-          "cli", "verify",
+          "cli",
+          "verify",
           "migration",
           "datax",
           "job",

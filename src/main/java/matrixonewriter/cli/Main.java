@@ -15,6 +15,7 @@ import picocli.CommandLine.Command;
       MigrateCommand.class,
       VerifyCommand.class,
       SyncCommand.class,
+      ReplayCommand.class,
       CommandLine.HelpCommand.class,
     })
 public final class Main {

@@ -1,7 +1,5 @@
 package matrixonewriter.migration;
 
-import static java.util.Collections.emptyList;
-
 import static java.util.stream.Collectors.toList;
 
 import java.sql.SQLException;
