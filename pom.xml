@@ -268,10 +268,15 @@
       <id>benchmark</id>
       <properties>
         <skipTests>true</skipTests>
+        <!-- Scales every load. The published figures are those of this default. -->
         <rows>1000000</rows>
         <rounds>3</rounds>
+        <!-- all, none, or names with commas between them. A wrong name lists the right ones. -->
         <loads>all</loads>
-        <exec.program>matrixonewriter.tools.Benchmark ${rows} ${rounds} ${loads}</exec.program>
+        <peers>all</peers>
+        <!-- true gives the vendor's plugin every row of each load, which takes several times as long. -->
+        <fullVendor>false</fullVendor>
+        <exec.program>matrixonewriter.tools.Benchmark ${rows} ${rounds} ${loads} ${peers} ${fullVendor}</exec.program>
       </properties>
       <build>
         <defaultGoal>package exec:exec</defaultGoal>

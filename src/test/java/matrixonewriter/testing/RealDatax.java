@@ -20,10 +20,7 @@ import java.util.Map;
 public final class RealDatax {
   public static final String HOME = System.getenv("DATAX_HOME");
 
-  /**
-   * The name under which a matrixonewriter at DATAX_HOME, such as the vendor's, runs beside the
-   * packaged one.
-   */
+  /** The name under which the vendor's plugin runs beside the packaged one. */
   public static final String INSTALLED = "installed-matrixonewriter";
 
   private static Path copy;
@@ -35,13 +32,18 @@ public final class RealDatax {
   }
 
   public static boolean has(String plugin) {
-    return HOME != null
-        && Files.isDirectory(
-            Paths.get(
-                HOME,
-                "plugin",
-                plugin.endsWith("reader") ? "reader" : "writer",
-                plugin.equals(INSTALLED) ? "matrixonewriter" : plugin));
+    if (HOME == null) {
+      return false;
+    }
+    String kind = plugin.endsWith("reader") ? "reader" : "writer";
+    return Files.isDirectory(
+        plugin.equals(INSTALLED) ? vendorPlugin() : Paths.get(HOME, "plugin", kind, plugin));
+  }
+
+  /** The folder at VENDOR_PLUGIN, or else the matrixonewriter at DATAX_HOME. */
+  private static Path vendorPlugin() {
+    return Paths.get(
+        System.getenv().getOrDefault("VENDOR_PLUGIN", HOME + "/plugin/writer/matrixonewriter"));
   }
 
   /** A job of one reader and one writer. */
@@ -114,10 +116,11 @@ public final class RealDatax {
       for (File plugin : stock.resolve(kind).toFile().listFiles(File::isDirectory)) {
         if (!plugin.getName().equals("matrixonewriter")) {
           Files.createSymbolicLink(home.resolve(kind).resolve(plugin.getName()), plugin.toPath());
-        } else {
-          installAsPeer(plugin.toPath(), home.resolve(kind).resolve(INSTALLED));
         }
       }
+    }
+    if (has(INSTALLED)) {
+      installAsPeer(vendorPlugin(), home.resolve("plugin/writer").resolve(INSTALLED));
     }
     Folders.unzipPlugin(home.resolve("plugin/writer"));
     copy = home;

@@ -31,7 +31,7 @@ public final class TestHost {
   private static ClassLoader pluginLoader;
   private static String pluginClass;
 
-  private final Map<String, Object> parameter;
+  public final Map<String, Object> parameter;
   private final List<Outcome.Dirty> dirty = Collections.synchronizedList(new ArrayList<>());
   private final StringBuffer log = new StringBuffer();
   private long errorLimit = Long.MAX_VALUE;

@@ -1,182 +1,185 @@
 package matrixonewriter.tools;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Arrays.asList;
-import static java.util.Collections.singletonList;
 import static java.util.stream.Collectors.toList;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
-import java.util.Collections;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.StringJoiner;
-import java.util.stream.IntStream;
-import java.util.stream.LongStream;
+import java.util.Set;
 import java.util.stream.Stream;
-import matrixonewriter.testing.Db;
-import matrixonewriter.testing.Folders;
-import matrixonewriter.testing.Json;
-import matrixonewriter.testing.Outcome;
+import matrixonewriter.testing.Commands;
 import matrixonewriter.testing.RealDatax;
 import matrixonewriter.testing.TestServer;
 
 /**
- * Times whole DataX jobs of many shapes, for this plugin and for the other writers at DATAX_HOME
- * that can reach MatrixOne. Arguments: rows, rounds, and names of loads or "all".
+ * Gives every published figure, as a Markdown table and the README's chart. The arguments are the
+ * Maven properties rows, rounds, loads, peers and fullVendor; pom.xml describes them.
  */
 public final class Benchmark {
-  private static final String OURS = "matrixonewriter";
-  private static final String MYSQLWRITER = "mysqlwriter";
+  private static final String COMMANDS = "migrate";
 
-  /** mysqlwriter gets fewer rows, and its start-up time off, so that a run ends in minutes. */
-  private static final int MYSQLWRITER_DIVISOR = 25;
+  private final int scale;
+  private final int rounds;
+  private final boolean fullVendor;
+  private final Set<Peer> peers = EnumSet.noneOf(Peer.class);
+  private final Inputs inputs = new Inputs();
+  private final List<Result> results = new ArrayList<>();
 
-  private static final int MANY_TABLE_CHANNELS = 4;
-
-  private final Load load;
-  private final Path folder = Folders.scratch();
-
-  private Benchmark(Load load) throws IOException {
-    this.load = load;
+  private Benchmark(int scale, int rounds, boolean fullVendor) throws IOException {
+    this.scale = scale;
+    this.rounds = rounds;
+    this.fullVendor = fullVendor;
   }
 
   public static void main(String[] arguments) throws Exception {
-    if (!RealDatax.has("txtfilereader")) {
-      throw new IllegalStateException("Set DATAX_HOME to a DataX with txtfilereader.");
+    if (RealDatax.HOME == null) {
+      throw new IllegalStateException("Set DATAX_HOME to a DataX.");
     }
-    List<String> writers =
-        Stream.of(OURS, RealDatax.INSTALLED, MYSQLWRITER)
-            .filter(writer -> writer.equals(OURS) || RealDatax.has(writer))
+    List<String> names = Loads.all().stream().map(load -> load.name).collect(toList());
+    names.add(COMMANDS);
+    List<String> loads = choose("loads", arguments[2], names);
+    Benchmark benchmark =
+        new Benchmark(
+            positive("rows", arguments[0]),
+            positive("rounds", arguments[1]),
+            Boolean.parseBoolean(arguments[4]));
+    List<String> peerNames =
+        Stream.of(Peer.values())
+            .map(peer -> peer.name().toLowerCase(Locale.ROOT))
             .collect(toList());
-    boolean matrixOne = TestServer.get().isMatrixOne();
-    System.out.println(
-        "Rows a second, the median of "
-            + arguments[1]
-            + " rounds; 0 where the table did not end up whole.");
-    System.out.println("| Load | Rows | " + String.join(" | ", writers) + " |");
-    for (Load load : Load.all()) {
-      boolean runnable =
-          (matrixOne || !load.columns.contains("VECF32"))
-              && (!load.fromTable || RealDatax.has("mysqlreader"));
-      if (runnable
-          && (arguments[2].equals("all") || asList(arguments[2].split(",")).contains(load.name))) {
-        new Benchmark(load)
-            .report(
-                writers,
-                (int) (Long.parseLong(arguments[0]) * load.share),
-                Integer.parseInt(arguments[1]));
-      }
+    for (String name : choose("peers", arguments[3], peerNames)) {
+      benchmark.include(Peer.values()[peerNames.indexOf(name)]);
+    }
+    benchmark.run(loads);
+  }
+
+  private static int positive(String key, String given) {
+    if (!given.matches("[1-9]\\d{0,8}")) {
+      throw new IllegalArgumentException(key + " is '" + given + "'; give a positive number");
+    }
+    return Integer.parseInt(given);
+  }
+
+  private static List<String> choose(String key, String given, List<String> known) {
+    List<String> chosen = new ArrayList<>(given.equals("all") ? known : asList(given.split(",")));
+    chosen.remove("none");
+    if (!known.containsAll(chosen)) {
+      throw new IllegalArgumentException(
+          key + " is '" + given + "'; use all, none, or some of " + String.join(",", known));
+    }
+    return chosen;
+  }
+
+  private void include(Peer peer) {
+    TestServer server = TestServer.get();
+    boolean present =
+        peer == Peer.LIMIT
+            ? server.isMatrixOne() && server.address.matches("(127\\.0\\.0\\.1|localhost):.*")
+            : peer == Peer.DUMP
+                ? Commands.find("mysqldump") != null && Commands.find("mysql") != null
+                : RealDatax.has(peer.plugin);
+    if (present) {
+      peers.add(peer);
+    } else {
+      System.err.println("Leaving out the " + peer.label + ", which is not on this machine.");
     }
   }
 
-  private void report(List<String> writers, int rows, int rounds) throws Exception {
-    double[][] rates = new double[writers.size()][rounds];
+  private void run(List<String> chosen) throws Exception {
+    String version = TestServer.get().version;
+    System.out.println("Whole processes, the median of " + rounds + " rounds.\n");
+    System.out.println(Result.heading(peers));
+    for (Load load : Loads.all()) {
+      if (chosen.contains(load.name) && isRunnable(load)) {
+        report(time(load));
+      }
+    }
+    if (chosen.contains(COMMANDS)) {
+      timeCommands().forEach(this::report);
+    }
+    System.out.println("\n" + Result.FOOTNOTE);
+    drawChart("Rows a second into " + version.replaceFirst(".*MatrixOne-v?", "MatrixOne "));
+  }
+
+  private static boolean isRunnable(Load load) {
+    boolean runnable =
+        (TestServer.get().isMatrixOne() || !load.definition.contains("VECF32"))
+            && (!Inputs.needsStockReader(load) || RealDatax.has(Inputs.reader(load)));
+    if (!runnable) {
+      System.err.println("Leaving out " + load.name + ": its reader or its type is missing.");
+    }
+    return runnable;
+  }
+
+  private void report(Result result) {
+    results.add(result);
+    System.out.println(result.line(peers));
+  }
+
+  private int scaled(int rows) {
+    return (int) Math.max(2, (long) rows * scale / Load.USUAL_SCALE);
+  }
+
+  /** The writers take turns, so that a slow minute of the machine does not fall on one alone. */
+  private Result time(Load load) throws Exception {
+    Result result = new Result(load.name, load.description);
+    JobTrial trial = new JobTrial(load, inputs);
+    int rows = scaled(load.rows);
     for (int round = 0; round < rounds; round++) {
-      for (int writer = 0; writer < writers.size(); writer++) {
-        rates[writer][round] = rate(writers.get(writer), rows);
+      result.ours.add(trial.time(JobTrial.OURS, rows));
+      for (Peer peer : load.peers.keySet().stream().filter(peers::contains).collect(toList())) {
+        int peerRows = fullVendor && peer == Peer.VENDOR ? rows : scaled(load.peers.get(peer));
+        Timing timing =
+            peer == Peer.LIMIT ? trial.timeServersOwnLoad(rows) : trial.time(peer.plugin, peerRows);
+        if (peerRows < rows) {
+          result.onFewerRows.add(peer);
+          Timing startUp = trial.time(peer.plugin, 0);
+          timing = startUp == Timing.FAILED ? startUp : timing.without(startUp);
+        }
+        result.add(peer, timing);
       }
     }
-    StringJoiner line =
-        new StringJoiner(" | ", "| ", " |")
-            .add(load.name)
-            .add(String.format(Locale.ROOT, "%,d", rows));
-    for (double[] ofOneWriter : rates) {
-      Arrays.sort(ofOneWriter);
-      line.add(
-          ofOneWriter[rounds / 2] < 0
-              ? "-"
-              : String.format(Locale.ROOT, "%,.0f", ofOneWriter[rounds / 2]));
-    }
-    System.out.println(line);
+    return result;
   }
 
-  /** Negative where the writer lacks the feature. */
-  private double rate(String writer, int rows) throws Exception {
-    if (writer.equals(OURS)) {
-      return rows / seconds(writer, rows);
-    }
-    if (load.parameter.containsKey("publish") || load.parameter.containsKey("statusTable")) {
-      return -1;
-    }
-    if (!writer.equals(MYSQLWRITER)) {
-      return load.halfStored || load.tables > 1 ? -1 : rows / seconds(writer, rows);
-    }
-    int fewer = Math.max(1, rows / MYSQLWRITER_DIVISOR);
-    double seconds = seconds(writer, fewer);
-    return Double.isInfinite(seconds) ? 0 : fewer / (seconds - seconds(writer, 0));
-  }
-
-  private double seconds(String writer, int rows) throws Exception {
-    try (Db db = new Db()) {
-      List<String> tables =
-          IntStream.range(0, load.tables).mapToObj(number -> "t" + number).collect(toList());
-      tables.forEach(table -> db.execute("CREATE TABLE " + table + " (" + load.columns + ")"));
-      if (load.halfStored) {
-        run(db, OURS, "txtfilereader", files(rows / 2), tables).assertOk(0);
-      }
-      Map<String, Object> reading = files(rows);
-      if (load.fromTable) {
-        db.execute("CREATE TABLE source (" + load.columns + ")");
-        run(db, OURS, "txtfilereader", reading, singletonList("source")).assertOk(0);
-        reading = db.parameter(url(db), "source");
-        reading.put(
-            "connection",
-            singletonList(
-                Json.map("jdbcUrl", singletonList(url(db)), "table", singletonList("source"))));
-      }
-      long start = System.nanoTime();
-      boolean ok =
-          run(db, writer, load.fromTable ? "mysqlreader" : "txtfilereader", reading, tables).ok();
-      double seconds = (System.nanoTime() - start) / 1e9;
-      long stored = tables.stream().mapToLong(db::count).sum();
-      if (ok && stored < rows && writer.equals(RealDatax.INSTALLED)) {
-        // The vendor's plugin exits before its last batch lands, and is credited with what did.
-        return seconds * rows / stored;
-      }
-      return ok && stored == rows ? seconds : Double.POSITIVE_INFINITY;
-    }
-  }
-
-  private static String url(Db db) {
-    return db.url(db.server.address)
-        + "?useSSL=false&characterEncoding=utf8&allowPublicKeyRetrieval=true";
-  }
-
-  private Outcome run(
-      Db db, String writer, String reader, Map<String, Object> reading, List<String> tables)
-      throws Exception {
-    Map<String, Object> writing = db.parameter(url(db), tables.toArray(new String[0]));
-    writing.putAll(load.parameter);
-    writing.put("database", db.name);
-    Map<String, Object> setting =
-        Json.map("speed", Json.map("channel", load.tables > 1 ? MANY_TABLE_CHANNELS : 1));
-    return RealDatax.run(
-        RealDatax.job(setting, reader, reading, writer, writing), Collections.emptyMap());
-  }
-
-  /** txtfilereader's parameters for one file for each table. */
-  private Map<String, Object> files(int rows) throws IOException {
-    Path files = folder.resolve("rows" + rows);
-    if (!Files.exists(files)) {
-      Files.createDirectory(files);
-      for (int table = 0; table < load.tables; table++) {
-        Stream<String> lines =
-            LongStream.range((long) rows * table / load.tables, rows * (table + 1L) / load.tables)
-                .mapToObj(load.line);
-        Files.write(files.resolve(table + ".csv"), (Iterable<String>) lines::iterator);
+  private List<Result> timeCommands() throws Exception {
+    List<Result> commands =
+        asList(
+            new Result(
+                "migrate", "From MySQL: a large table and " + CommandTrial.SMALL_TABLES + " small"),
+            new Result("verify", "The same database"),
+            new Result("sync", "The same, with 1% of the large table changed"));
+    CommandTrial trial = new CommandTrial(scale);
+    for (int round = 0; round < rounds; round++) {
+      Map<String, Timing> timings = trial.timeCommands();
+      commands.forEach(result -> result.ours.add(timings.get(result.name)));
+      if (peers.contains(Peer.DUMP)) {
+        commands.get(0).add(Peer.DUMP, trial.timeDump());
       }
     }
-    return Json.map(
-        "path",
-        singletonList(files.toString()),
-        "encoding",
-        "UTF-8",
-        "fieldDelimiter",
-        ",",
-        "column",
-        singletonList("*"));
+    return commands;
+  }
+
+  /** A trial run must not replace the published chart. */
+  private void drawChart(String title) throws IOException {
+    List<Result> charted =
+        results.stream().filter(result -> Chart.LOADS.contains(result.name)).collect(toList());
+    boolean whole =
+        charted.size() == Chart.LOADS.size()
+            && scale >= Load.USUAL_SCALE
+            && peers.containsAll(EnumSet.of(Peer.VENDOR, Peer.MYSQLWRITER));
+    if (!charted.isEmpty()) {
+      Path file = Paths.get(whole ? "docs" : "target", "speed.svg");
+      Files.write(file, Chart.draw(title, charted).getBytes(UTF_8));
+      System.out.println("\nChart: " + file);
+    }
   }
 }

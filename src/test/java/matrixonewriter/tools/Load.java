@@ -1,139 +1,120 @@
 package matrixonewriter.tools;
 
-import static java.util.Arrays.asList;
-import static java.util.stream.Collectors.joining;
-
-import java.time.LocalDateTime;
-import java.time.format.DateTimeFormatter;
-import java.util.Collections;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SplittableRandom;
-import java.util.function.Consumer;
-import java.util.function.IntFunction;
 import java.util.function.LongFunction;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import matrixonewriter.testing.Json;
+import matrixonewriter.testing.SourceDb;
 
-/** One kind of load for the benchmark: a table, its rows as CSV, and the job's settings. */
+/** One kind of job for the benchmark: its tables, its rows, its settings and its peers. */
 final class Load {
-  private static final String ORDERS =
-      "id BIGINT NOT NULL, cust INT, qty SMALLINT, price DECIMAL(12,2), rate DOUBLE, name VARCHAR(40), note TEXT, day DATE, ts DATETIME, flag TINYINT";
-  private static final String KEYED = ORDERS + ", PRIMARY KEY (id)";
+  /** The value of {@code -Drows} at which each load has the row counts that it states. */
+  static final int USUAL_SCALE = 1_000_000;
 
   final String name;
-  final String columns;
-  final LongFunction<String> line;
+  final String description;
+  final int rows;
 
-  /**
-   * The share of the benchmark's row count that this load takes, so that all take about as long.
-   */
-  final double share;
+  /** What follows the table's name in CREATE TABLE. */
+  final String definition;
+
+  /** Each peer's rows. Where those are fewer than the load's, its start-up time is taken off. */
+  final Map<Peer, Integer> peers = new EnumMap<>(Peer.class);
+
+  final List<String> before = new ArrayList<>();
+  final List<String> after = new ArrayList<>();
+  final Map<String, Object> reading = new HashMap<>();
+  final Map<String, Object> writing = new HashMap<>();
+
+  /** Where the rows come from. If both are null, the project's own reader makes them up. */
+  LongFunction<String> csvLine;
+
+  SourceDb.Kind source;
 
   int tables = 1;
+  int channels = 1;
+  int bytesPerSecond;
+  int roundTripMillis;
   boolean halfStored;
-  boolean fromTable;
-  Map<String, Object> parameter = Collections.emptyMap();
+  boolean withoutSelect;
+  boolean withNeighbour;
 
-  private Load(String name, double share, String columns, LongFunction<String> line) {
+  Load(String name, String description, int rows, String definition) {
     this.name = name;
-    this.share = share;
-    this.columns = columns;
-    this.line = line;
+    this.description = description;
+    this.rows = rows;
+    this.definition = definition;
   }
 
-  private Load with(Consumer<Load> change) {
-    change.accept(this);
+  Load against(Peer peer, int peerRows) {
+    peers.put(peer, peerRows);
     return this;
   }
 
-  static List<Load> all() {
-    return asList(
-        new Load("orders", 1, KEYED, Load::order),
-        new Load("keyless", 1, ORDERS, Load::order),
-        new Load("from-table", 1, KEYED, Load::order).with(load -> load.fromTable = true),
-        new Load("upsert", 0.5, KEYED, Load::order)
-            .with(load -> load.halfStored = true)
-            .with(load -> load.parameter = Json.map("writeMode", "replace")),
-        new Load("2-columns", 3, "id BIGINT PRIMARY KEY, v INT", n -> row(n, mix(n) % 1000)),
-        new Load(
-            "100-columns",
-            0.1,
-            "id BIGINT PRIMARY KEY, "
-                + list(99, c -> "c" + c + (c % 2 == 0 ? " INT" : " VARCHAR(20)")),
-            n -> row(n, list(99, c -> c % 2 == 0 ? "" + mix(n + c) % 100_000 : word(n + c)))),
-        new Load("chinese", 0.5, "id BIGINT PRIMARY KEY, v VARCHAR(200)", n -> row(n, chinese(n))),
-        new Load(
-            "blobs",
-            0.05,
-            "id BIGINT PRIMARY KEY, v BLOB",
-            n -> row(n, quoted(list(200, c -> word(n + c) + "\"'")))),
-        new Load("json", 0.3, "id BIGINT PRIMARY KEY, v JSON", n -> row(n, quoted(json(n)))),
-        new Load(
-            "vectors",
-            0.05,
-            "id BIGINT PRIMARY KEY, v VECF32(128)",
-            n -> row(n, quoted("[" + list(128, c -> "0." + mix(n + c) % 1_000_000) + "]"))),
-        new Load(
-            "string-key", 1, "k VARCHAR(40) PRIMARY KEY, v INT", n -> row(word(n) + "-" + n, n)),
-        new Load(
-            "composite-key",
-            1,
-            "a INT, b VARCHAR(20), v INT, PRIMARY KEY (a, b)",
-            n -> row(mix(n) % 1000, "item-" + n, n)),
-        new Load("100-tables", 1, KEYED, Load::order).with(load -> load.tables = 100),
-        new Load("publish", 1, KEYED, Load::order)
-            .with(load -> load.parameter = Json.map("publish", "overwrite")),
-        new Load("status", 1, KEYED, Load::order)
-            .with(
-                load ->
-                    load.parameter =
-                        Json.map("statusTable", "status", "rejectDir", "target/rejects")));
+  Load reading(Object... keysAndValues) {
+    reading.putAll(Json.map(keysAndValues));
+    return this;
   }
 
-  private static String order(long n) {
-    long mix = mix(n);
-    LocalDateTime at = LocalDateTime.of(2020, 1, 1, 0, 0).plusSeconds(mix % 170_000_000);
-    return row(
-        n,
-        mix % 1_000_003,
-        n % 50,
-        mix % 100_000 + "." + (10 + n % 90),
-        "0." + mix % 999_983,
-        "user-" + n,
-        String.join(" ", word(n), word(n + 1), word(n + 2)),
-        at.toLocalDate(),
-        DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(at).replace('T', ' '),
-        n % 2);
+  Load writing(Object... keysAndValues) {
+    writing.putAll(Json.map(keysAndValues));
+    return this;
   }
 
-  private static String chinese(long n) {
-    return new String(new SplittableRandom(n).ints(100, 0x4E00, 0x9FA5).toArray(), 0, 100);
+  Load fromCsv(LongFunction<String> line) {
+    csvLine = line;
+    return this;
   }
 
-  private static String json(long n) {
-    IntFunction<Object> value = c -> c % 2 == 0 ? mix(n + c) % 9999 : "\"" + word(n + c) + "\"";
-    return "{" + list(8, c -> "\"k" + c + "\":" + value.apply(c)) + "}";
+  Load from(SourceDb.Kind kind) {
+    source = kind;
+    return this;
   }
 
-  private static String row(Object... fields) {
-    return Stream.of(fields).map(String::valueOf).collect(joining(","));
+  /** Statements that run before the table is created, and one that runs after. */
+  Load between(List<String> first, String last) {
+    before.addAll(first);
+    after.add(last);
+    return this;
   }
 
-  private static long mix(long n) {
-    return n * 0x9E3779B97F4A7C15L >>> 1;
+  Load tables(int count) {
+    tables = count;
+    return this;
   }
 
-  private static String word(long n) {
-    return Long.toString(mix(n), Character.MAX_RADIX);
+  Load channels(int count) {
+    channels = count;
+    return this;
   }
 
-  private static String list(int count, IntFunction<String> item) {
-    return IntStream.range(0, count).mapToObj(item).collect(joining(","));
+  /** Goes through a {@link SlowLink}. Zero means no cap, or no delay. */
+  Load link(int cap, int roundTrip) {
+    bytesPerSecond = cap;
+    roundTripMillis = roundTrip;
+    return this;
   }
 
-  private static String quoted(String text) {
-    return "\"" + text.replace("\"", "\"\"") + "\"";
+  Load halfStored() {
+    halfStored = true;
+    return this;
+  }
+
+  Load withoutSelect() {
+    withoutSelect = true;
+    return this;
+  }
+
+  Load withNeighbour() {
+    withNeighbour = true;
+    return this;
+  }
+
+  /** The rows that the table holds once a job has sent this many. */
+  long goodRows(long sent) {
+    return sent - sent / (int) reading.getOrDefault("badEvery", Integer.MAX_VALUE);
   }
 }
