@@ -28,7 +28,11 @@ final class KeyList {
    */
   final String lacking;
 
-  private KeyList(Map<String, String> columns, String query, String lacking) {
+  /** Whether the list is small enough to read on every run, before any row is known to be gone. */
+  final boolean compact;
+
+  private KeyList(Map<String, String> columns, String query, String lacking, boolean compact) {
+    this.compact = compact;
     this.columns = columns;
     this.query = query;
     this.lacking = lacking;
@@ -43,7 +47,8 @@ final class KeyList {
     return new KeyList(
         Scratch.columnsLike(target, names),
         ReaderCasts.select(source, key),
-        sameKey(source) + " WHERE k." + Sql.name(names.get(0)) + " IS NULL");
+        sameKey(source) + " WHERE k." + Sql.name(names.get(0)) + " IS NULL",
+        false);
   }
 
   /** True where rows {@code k} and {@code t} have the same key. */
@@ -69,6 +74,7 @@ final class KeyList {
     return new KeyList(
         columns,
         "SELECT " + selected.replace("%s", key.sql()) + " FROM " + source.sql + " GROUP BY 1",
-        lacking.replace("%s", "t." + Sql.name(key.name)));
+        lacking.replace("%s", "t." + Sql.name(key.name)),
+        true);
   }
 }

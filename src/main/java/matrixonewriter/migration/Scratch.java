@@ -1,6 +1,8 @@
 package matrixonewriter.migration;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Collections.singletonList;
+import static java.util.Objects.requireNonNull;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -10,18 +12,24 @@ import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import matrixonewriter.config.WriterException;
 import matrixonewriter.server.Link;
 import matrixonewriter.server.Sql;
 import matrixonewriter.server.Table;
+import matrixonewriter.server.Threads;
 
 /** The keyless tables in which one attempt at a table gathers what it read from the source. */
 final class Scratch implements AutoCloseable {
   private final Session session;
   private final String prefix;
   private final long revision;
-  private final List<String> created = new ArrayList<>();
+  private final List<String> created = new CopyOnWriteArrayList<>();
+  private final List<CompletableFuture<Loaded>> background = new ArrayList<>();
 
   Scratch(Session session, String table, long revision) {
     this.session = session;
@@ -65,6 +73,24 @@ final class Scratch implements AutoCloseable {
         session.name(name), session.load(name, new ArrayList<>(columns.keySet()), queries, result));
   }
 
+  /** Loads on another thread, and leaves the rows out of the report. */
+  CompletableFuture<Loaded> loadMeanwhile(Map<String, String> columns, String query) {
+    CompletableFuture<Loaded> loaded =
+        CompletableFuture.supplyAsync(
+            () -> load(columns, singletonList(query), new TableResult(prefix)),
+            work -> Threads.daemon("keys", work).start());
+    background.add(loaded);
+    return loaded;
+  }
+
+  static Loaded await(CompletableFuture<Loaded> loaded) {
+    try {
+      return loaded.join();
+    } catch (CompletionException e) {
+      throw new WriterException("Reading the source's keys failed", requireNonNull(e.getCause()));
+    }
+  }
+
   /**
    * After this attempt's commit, no attempt that started before it can commit. So what such
    * attempts left, killed or not, is dropped too.
@@ -81,6 +107,7 @@ final class Scratch implements AutoCloseable {
 
   @Override
   public void close() {
+    background.forEach(loaded -> loaded.handle((rows, failure) -> true).join());
     for (String name : created) {
       session.transact(
           "Dropping " + name, link -> link.execute("DROP TABLE IF EXISTS " + session.name(name)));

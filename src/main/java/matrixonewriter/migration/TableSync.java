@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.migration.Checkpoints.Checkpoint;
 import matrixonewriter.migration.Scratch.Loaded;
@@ -57,31 +58,37 @@ final class TableSync {
     if (by == null || last.isEmpty()) {
       return reload();
     }
+    KeyList list = KeyList.of(source, target);
+    CompletableFuture<Loaded> early =
+        list.compact ? scratch.loadMeanwhile(list.columns, list.query) : null;
     // Counted first, so that rows which arrive meanwhile cannot look like rows that were missed.
     long atSource =
         Long.parseLong(
             ask(database -> database.values("SELECT COUNT(*) FROM " + source.sql)).get(0));
-    Loaded changes =
-        load(
-            singletonList(
-                ReaderCasts.select(source) + " WHERE " + by.since(last, options.overlap)));
+    String changed = ReaderCasts.select(source) + " WHERE " + by.since(last, options.overlap);
+    Loaded changes = load(singletonList(changed));
     String replaced = name + " t JOIN " + changes.sql + " k ON " + KeyList.sameKey(source);
-    long unchanged =
+    long surplus =
         session.transactAtLength(
             "Counting rows",
             link -> {
               changes.requireVisible(link);
-              return Session.count(link, name) - Session.count(link, replaced);
+              long unchanged = Session.count(link, name) - Session.count(link, replaced);
+              return unchanged + changes.rows - atSource;
             });
-    if (unchanged + changes.rows < atSource) {
+    if (surplus < 0) {
       return reload() + ": the source has new rows below the cursor";
     }
-    Loaded keys = unchanged + changes.rows > atSource ? loadKeys() : null;
+    Loaded keys =
+        early == null && surplus == 0
+            ? null
+            : Scratch.await(
+                early == null ? scratch.loadMeanwhile(list.columns, list.query) : early);
     result.deleted =
         commit(
             changes,
             link -> {
-              long gone = keys == null ? 0 : deleteAllBut(link, keys);
+              long gone = keys == null ? 0 : deleteAllBut(link, keys, list);
               delete(link, replaced);
               return gone;
             });
@@ -114,15 +121,9 @@ final class TableSync {
     return scratch.load(Scratch.columnsLike(target, source.columnNames()), queries, result);
   }
 
-  private Loaded loadKeys() {
-    KeyList list = KeyList.of(source, target);
-    return scratch.load(list.columns, singletonList(list.query), new TableResult(source.name));
-  }
-
-  private long deleteAllBut(Link link, Loaded keys) throws SQLException {
+  private long deleteAllBut(Link link, Loaded keys, KeyList list) throws SQLException {
     keys.requireVisible(link);
-    String lacking = KeyList.of(source, target).lacking;
-    long removed = delete(link, name + " t LEFT JOIN " + keys.sql + " k ON " + lacking);
+    long removed = delete(link, name + " t LEFT JOIN " + keys.sql + " k ON " + list.lacking);
     refuseEmptying(keys, removed);
     return removed;
   }
