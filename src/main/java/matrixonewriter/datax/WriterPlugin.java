@@ -17,7 +17,7 @@ import matrixonewriter.source.ReaderSchema;
 import org.jspecify.annotations.Nullable;
 
 /** The plugin as DataX sees it. */
-public final class MatrixOneWriter extends Writer {
+public final class WriterPlugin extends Writer {
   /**
    * How a task finds its job. DataX logs a task's configuration, so that holds only the job's id.
    */
