@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.alibaba.datax.common.plugin.RecordReceiver;
 import com.alibaba.datax.common.spi.Writer;
 import com.alibaba.datax.common.util.Configuration;
+import java.net.URL;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -33,12 +34,26 @@ public final class WriterPlugin extends Writer {
     /** Creates nothing: DataX skips {@link #destroy} if this throws. */
     @Override
     public void init() {
+      refuseOldJar();
       WriterConfig config = new WriterConfig(getPluginJobConf().getInternal(), System.getenv());
       decimalComma = config.decimalComma;
       reader =
           new ReaderSchema(
               getPeerPluginName(), (Map<?, ?>) getPeerPluginJobConf().getInternal(), config);
       job = new LoadJob(config, reader, CommonColumn.dateFormats());
+    }
+
+    /**
+     * Unzipping over 0.1.0 leaves its jar, whose classes DataX would mix with these. This uses only
+     * the JDK, since any class of the writer's might be the old one.
+     */
+    private static void refuseOldJar() {
+      URL old = Job.class.getResource("MatrixOneWriter.class");
+      if (old != null) {
+        throw new IllegalStateException(
+            "An older matrixonewriter lies beside this one. Remove "
+                + old.getPath().replaceAll("^file:|!/.*", ""));
+      }
     }
 
     /** A dry run calls this and nothing else. */
