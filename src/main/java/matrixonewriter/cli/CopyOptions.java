@@ -38,6 +38,6 @@ final class CopyOptions {
       throw new WriterException(
           "--parallel is " + parallel + "; it must be from 1 to " + MOST_PARALLEL);
     }
-    return new Report(line -> System.out.println(Endpoints.hidePasswords(line)), parallel);
+    return new Report(System.out::println, Endpoints::hidePasswords, parallel);
   }
 }

@@ -13,6 +13,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.server.Threads;
 import matrixonewriter.source.SourceTable;
@@ -22,13 +23,15 @@ public final class Report {
   private static final long PROGRESS_SECONDS = 5;
 
   private final Consumer<String> out;
+  private final UnaryOperator<String> hide;
   private final int parallel;
   private final Map<String, TableResult> results = new ConcurrentHashMap<>();
   private final List<String> problems = new CopyOnWriteArrayList<>();
   private final long start = System.nanoTime();
 
-  /** {@code out} takes each line, from any thread. */
-  public Report(Consumer<String> out, int parallel) {
+  /** {@code out} takes each line, from any thread. {@code hide} takes secrets out of an error. */
+  public Report(Consumer<String> out, UnaryOperator<String> hide, int parallel) {
+    this.hide = hide;
     this.out = out;
     this.parallel = parallel;
   }
@@ -38,7 +41,7 @@ public final class Report {
   }
 
   void problem(String line) {
-    problems.add(line);
+    problems.add(hide.apply(line));
   }
 
   boolean failed(String table) {

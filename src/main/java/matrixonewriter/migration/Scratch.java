@@ -57,7 +57,8 @@ final class Scratch implements AutoCloseable {
     /** Another node of a cluster may not see the rows yet, and would take them for deleted. */
     void requireVisible(Link link) throws SQLException {
       if (Session.count(link, sql) != rows) {
-        throw new SQLException("the rows in " + sql + " are not all visible yet", "40001");
+        throw new SQLException(
+            "the rows in " + sql + " are not all visible yet", Session.TRY_AGAIN);
       }
     }
   }

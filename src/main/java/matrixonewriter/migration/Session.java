@@ -24,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The two ends of one run of a command, and the ways in which it works on them. */
 public final class Session implements AutoCloseable {
+  /** The SQLSTATE of a transaction that may simply be repeated. */
+  static final String TRY_AGAIN = "40001";
+
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 
   final SourceLogin source;
@@ -50,12 +53,12 @@ public final class Session implements AutoCloseable {
 
   /** One short transaction, repeated through transient faults. */
   <T> T transact(String what, Link.Work<T> work) {
-    return retry.run(what, () -> server.transact(work));
+    return persist(what, () -> server.transact(work));
   }
 
   /** One transaction whose statements may take hours. */
   <T> T transactAtLength(String what, Link.Work<T> work) {
-    return retry.run(
+    return persist(
         what,
         () ->
             server.borrowForScript(
@@ -65,6 +68,23 @@ public final class Session implements AutoCloseable {
                   link.commit();
                   return result;
                 }));
+  }
+
+  /**
+   * When transactions on different tables touch one row of its catalog, MatrixOne 4.2 undoes one at
+   * its commit, and reports that as a duplicate in a hidden key.
+   */
+  private <T> T persist(String what, Retry.Attempt<T> attempt) {
+    return retry.run(
+        what,
+        () -> {
+          try {
+            return attempt.run();
+          } catch (SQLException e) {
+            boolean conflict = String.valueOf(e.getMessage()).endsWith("_delete_rowid'");
+            throw conflict ? new SQLException(e.getMessage(), TRY_AGAIN, e) : e;
+          }
+        });
   }
 
   Table describe(String table) {

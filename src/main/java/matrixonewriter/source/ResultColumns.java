@@ -15,6 +15,8 @@ import java.util.Locale;
 final class ResultColumns {
   private static final int DATETIME_CHARACTERS = "yyyy-MM-dd HH:mm:ss.".length();
   private static final int TIME_CHARACTERS = "-HHH:mm:ss.".length();
+  private static final int TEXT_CHARACTERS = 16_383;
+  private static final int TINYTEXT_BYTES = 255;
 
   private ResultColumns() {}
 
@@ -59,9 +61,10 @@ final class ResultColumns {
       // The old driver gives no scale for these, only the width of their text.
       int whole = kind.equals("time") ? TIME_CHARACTERS : DATETIME_CHARACTERS;
       scale = Math.max(0, result.getColumnDisplaySize(index) - whole);
-    } else if (kind.matches("(var)?(char|binary)")) {
-      // The type of an expression says CHAR for an ENUM, and VARCHAR for a TEXT of any length.
-      kind = kind.startsWith("var") ? kind : "var" + kind;
+    } else if (kind.matches("(var)?char")) {
+      // The old driver calls a TEXT a VARCHAR, and counts its characters as if all were wide.
+      kind = size >= TEXT_CHARACTERS ? "text" : "varchar";
+      size = size == TINYTEXT_BYTES / 3 || size == TINYTEXT_BYTES / 4 ? TINYTEXT_BYTES : size;
     }
     return new SourceType(
         engine,
