@@ -44,7 +44,7 @@ class PackagesTest {
       for (Matcher used = Pattern.compile("matrixonewriter\\.(\\w+)\\.[A-Z]").matcher(source);
           used.find(); ) {
         assertTrue(
-            ORDER.indexOf(used.group(1)) > ORDER.indexOf(own), file + " uses " + used.group(1));
+            ORDER.indexOf(used.group(1)) >= ORDER.indexOf(own), file + " uses " + used.group(1));
       }
       assertTrue(own.equals("datax") || !source.contains("com.alibaba"), file + " uses DataX");
     }

@@ -46,7 +46,7 @@ public final class Folders {
         .forEach(path -> path.toFile().delete());
   }
 
-  static void unzipPlugin(Path folder) throws IOException {
+  public static void unzipPlugin(Path folder) throws IOException {
     try (ZipFile zip = new ZipFile(PLUGIN_ZIP.toFile())) {
       for (ZipEntry entry : Collections.list(zip.entries())) {
         if (!entry.isDirectory()) {

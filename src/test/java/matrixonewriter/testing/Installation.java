@@ -12,7 +12,7 @@ import org.slf4j.Logger;
 
 /**
  * The packaged plugin in a DataX folder, for running its commands. Without DATAX_HOME, the folder
- * holds the declared DataX types and the JDBC drivers of the tests.
+ * holds the declared DataX types, and a JDBC reader of the tests with their drivers.
  */
 public final class Installation {
   private static Path home;
@@ -39,6 +39,16 @@ public final class Installation {
     }
     copyJarOf(com.mysql.cj.jdbc.Driver.class, folder.resolve("plugin/reader/mysqlreader/libs"));
     copyJarOf(org.postgresql.Driver.class, folder.resolve("plugin/reader/postgresqlreader/libs"));
+    for (String reader : asList("mysqlreader", "postgresqlreader")) {
+      Path plugin = folder.resolve("plugin/reader").resolve(reader);
+      pack(
+          Paths.get("target/test-classes"),
+          "matrixonewriter/testing/reader",
+          plugin.resolve("reader.jar"));
+      Json.MAPPER.writeValue(
+          plugin.resolve("plugin.json").toFile(),
+          Json.map("class", "matrixonewriter.testing.reader.JdbcTestReader"));
+    }
     return folder;
   }
 

@@ -147,7 +147,7 @@ public final class TestHost {
           jars.add(file.toUri().toURL());
         }
       }
-      pluginLoader = new URLClassLoader(jars.toArray(new URL[0]), new HostLoader());
+      pluginLoader = pluginLoader(jars.toArray(new URL[0]));
       pluginClass =
           Json.MAPPER
               .readTree(folder.resolve("matrixonewriter/plugin.json").toFile())
@@ -155,6 +155,11 @@ public final class TestHost {
               .asText();
     }
     return pluginLoader.loadClass(pluginClass + half).getConstructor().newInstance();
+  }
+
+  /** Loads a plugin's jars, in this order, as DataX would. */
+  public static URLClassLoader pluginLoader(URL[] jars) {
+    return new URLClassLoader(jars, new HostLoader());
   }
 
   private Outcome logged(Callable<Void> work) {

@@ -1,0 +1,60 @@
+package matrixonewriter;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.io.File;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import matrixonewriter.testing.Commands;
+import matrixonewriter.testing.Folders;
+import matrixonewriter.testing.Installation;
+import matrixonewriter.testing.Outcome;
+import matrixonewriter.testing.SourceDb;
+import matrixonewriter.testing.SourceTest;
+import matrixonewriter.testing.TestServer;
+import org.junit.jupiter.api.Test;
+
+/** Follows the guides to the commands, with only hosts, names and passwords replaced. */
+class CommandGuidesIT extends SourceTest {
+  /** Runs the guide's shell blocks that use the plugin's jar, as one script. */
+  private Outcome follow(String guide) throws Exception {
+    StringBuilder script = new StringBuilder();
+    Matcher block =
+        Pattern.compile("(?s)```sh\n(.*?)```")
+            .matcher(Folders.read(Paths.get("docs", "guides", guide)));
+    while (block.find()) {
+      script.append(block.group(1).contains("JAR") ? block.group(1) : "");
+    }
+    ProcessBuilder shell =
+        new ProcessBuilder(
+            "bash",
+            "-efc",
+            script
+                .toString()
+                .replace("source password", SourceDb.PASSWORD)
+                .replace("target password", TestServer.PASSWORD)
+                .replace("jdbc:mysql://db1:3306/shop", source.url())
+                .replace("jdbc:mysql://mo:6001/shop", db.url(db.server.address))
+                .replace("--to-user root", "--to-user " + TestServer.USER));
+    shell.environment().put("DATAX_HOME", Installation.home().toString());
+    Path java = Paths.get(Installation.command().command().get(0)).getParent();
+    shell.environment().put("PATH", java + File.pathSeparator + System.getenv("PATH"));
+    return Commands.run(shell);
+  }
+
+  @Test
+  void migrateAndKeepFresh() throws Exception {
+    mysql(
+        "CREATE TABLE customer (id INT PRIMARY KEY, name TEXT)",
+        "CREATE TABLE orders (id INT PRIMARY KEY, customer INT, FOREIGN KEY (customer) REFERENCES customer (id),"
+            + " updated_at TIMESTAMP DEFAULT CURRENT_TIMESTAMP ON UPDATE CURRENT_TIMESTAMP)",
+        "INSERT INTO customer VALUES (1, 'Ada')",
+        "INSERT INTO orders (id, customer) VALUES (1, 1), (2, 1)");
+    follow("migrate-a-database.md").assertOk(0).assertLogs("2 equal");
+    source.execute("DELETE FROM orders WHERE id = 1", "UPDATE orders SET customer = NULL");
+    follow("keep-it-fresh.md").assertOk(0).assertLogs("orders: updated from").assertLogs("2 equal");
+    assertEquals("2|<null>", db.text("SELECT id, customer FROM orders"));
+  }
+}
