@@ -46,7 +46,7 @@ final class JobTrial {
       long start = System.nanoTime();
       Outcome outcome = run(reading, writer, writing);
       double seconds = Timing.secondsSince(start);
-      String note = far ? link.mostConnections() + " connections" : "";
+      String note = far ? "connections: " + link.mostConnections() : "";
       if (neighbour != null) {
         note = String.format(Locale.ROOT, "95%% of its writes within %.2f s", neighbour.stop());
       }
@@ -57,6 +57,9 @@ final class JobTrial {
       boolean vendor = writer.equals(Peer.VENDOR.plugin);
       if (outcome.ok()
           && (vendor || (stored == load.goodRows(rows) && oldRowsAreRight(db, rows)))) {
+        if (vendor && stored < rows) {
+          note = 100 * stored / rows + "% of its rows landed" + (note.isEmpty() ? "" : ", " + note);
+        }
         return new Timing(vendor ? stored : rows, seconds, note);
       }
       Path log =

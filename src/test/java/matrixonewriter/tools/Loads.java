@@ -16,7 +16,10 @@ import java.util.ArrayList;
 import java.util.List;
 import matrixonewriter.testing.SourceDb;
 
-/** Every load of the benchmark. The row counts let each writer run for a few seconds. */
+/**
+ * Every load of the benchmark. The row counts let each writer run for a few seconds. The vendor's
+ * plugin gets several of its 5 MB batches for each channel, since the last ones never land.
+ */
 final class Loads {
   static final String ORDERS =
       "id BIGINT NOT NULL, cust INT, qty SMALLINT, price DECIMAL(12,2), rate DOUBLE, name VARCHAR(40),"
@@ -56,7 +59,7 @@ final class Loads {
             .against(LIMIT, 2_000_000),
         new Load("channels", "Four channels", 2_000_000, KEYED)
             .channels(4)
-            .against(VENDOR, 500_000)
+            .against(VENDOR, 1_200_000)
             .against(MYSQLWRITER, 50_000),
         new Load(
                 "indexed",
@@ -128,11 +131,11 @@ final class Loads {
         new Load("far", "Four channels, 2 MB/s a connection", 600_000, KEYED)
             .link(CAP, 0)
             .channels(4)
-            .against(VENDOR, 200_000));
+            .against(VENDOR, 600_000));
     loads.add(
         new Load("far-alone", "One channel, 2 MB/s a connection", 300_000, KEYED)
             .link(CAP, 0)
-            .against(VENDOR, 60_000));
+            .against(VENDOR, 180_000));
     for (int channels : asList(1, 2, 4, 8)) {
       loads.add(
           new Load(
@@ -181,11 +184,11 @@ final class Loads {
     return asList(
         new Load("json", "CSV, JSON objects of eight members", 300_000, pair("JSON"))
             .fromCsv(n -> row(n, quoted(json(n))))
-            .against(VENDOR, 150_000)
+            .against(VENDOR, 300_000)
             .against(MYSQLWRITER, 40_000),
         new Load("2-columns", "CSV, two integers", 2_000_000, pair("INT"))
             .fromCsv(n -> row(n, mix(n) % 1000))
-            .against(VENDOR, 600_000),
+            .against(VENDOR, 2_000_000),
         new Load(
                 "100-columns",
                 "CSV, integers and short text",

@@ -46,7 +46,10 @@ final class Result {
     Timing own = Timing.median(ours);
     StringJoiner line = new StringJoiner(" | ", "| ", " |").add("`" + name + "`").add(description);
     line.add(own.rows == 0 ? "" : whole(own.rows)).add(own.rows == 0 ? "failed" : rate(own));
-    StringJoiner notes = new StringJoiner("; ").add(own.note);
+    StringJoiner notes = new StringJoiner("; ");
+    if (!own.note.isEmpty()) {
+      notes.add(own.note);
+    }
     for (Peer peer : columns) {
       Timing other = peers.containsKey(peer) ? Timing.median(peers.get(peer)) : null;
       if (other == null || other.rows == 0) {
