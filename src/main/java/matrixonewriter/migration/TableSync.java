@@ -89,7 +89,7 @@ final class TableSync {
             changes,
             link -> {
               long gone = keys == null ? 0 : deleteAllBut(link, keys, list);
-              delete(link, replaced);
+              deleteReplaced(link, replaced);
               return gone;
             });
     return "updated from " + by.column.name + " " + last;
@@ -126,6 +126,15 @@ final class TableSync {
     long removed = delete(link, name + " t LEFT JOIN " + keys.sql + " k ON " + list.lacking);
     refuseEmptying(keys, removed);
     return removed;
+  }
+
+  /** Without a WHERE, MatrixOne 3.0 ignores the join and empties the table, so this counts too. */
+  private void deleteReplaced(Link link, String join) throws SQLException {
+    long unchanged = Session.count(link, name) - Session.count(link, join);
+    delete(link, join + " WHERE 1 = 1");
+    if (Session.count(link, name) < unchanged) {
+      throw new WriterException("rows vanished that have not changed at the source");
+    }
   }
 
   /** Deletes the rows {@code t} of a join. MatrixOne may run EXISTS as a loop over both tables. */
