@@ -11,12 +11,12 @@ import matrixonewriter.source.SourceDatabase;
 import matrixonewriter.source.SourceLogin;
 import matrixonewriter.source.SourceTable;
 import matrixonewriter.source.TargetLogin;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that name a source database and its target. Commands take them as a mixin. */
 final class Endpoints {
   private static final String SOURCE_PASSWORD = "SOURCE_PASSWORD";
-  private static final String TARGET_PASSWORD = "MATRIXONE_PASSWORD";
 
   @Option(
       names = "--from",
@@ -32,19 +32,7 @@ final class Endpoints {
       description = "The source's user. The password is read from " + SOURCE_PASSWORD + ".")
   private String fromUser = "";
 
-  @Option(
-      names = "--to",
-      required = true,
-      paramLabel = "URL",
-      description = "The target: jdbc:mysql://host:6001/db.")
-  private String to = "";
-
-  @Option(
-      names = "--to-user",
-      required = true,
-      paramLabel = "USER",
-      description = "The target's user. The password is read from " + TARGET_PASSWORD + ".")
-  private String toUser = "";
+  @Mixin private final TargetOptions target = new TargetOptions();
 
   @Option(
       names = "--tables",
@@ -65,8 +53,7 @@ final class Endpoints {
   }
 
   TargetLogin target() {
-    refusePassword("--to", to, TARGET_PASSWORD);
-    return new TargetLogin(to, toUser, TARGET_PASSWORD, System.getenv());
+    return target.login();
   }
 
   /** The chosen tables of the source. */
@@ -74,7 +61,7 @@ final class Endpoints {
     return source.tables(tables);
   }
 
-  private static void refusePassword(String option, String url, String variable) {
+  static void refusePassword(String option, String url, String variable) {
     if (url.matches("(?is).*[?&(,;]password\\d?\\s*=.*|[^?]*//[^/?]*:[^?]*@.*")) {
       throw new WriterException(
           option + " holds a password, which other users can see; put it in " + variable);
@@ -84,7 +71,7 @@ final class Endpoints {
   /** Text with neither password in it. */
   static String hidePasswords(String text) {
     String hidden = text;
-    for (String variable : asList(SOURCE_PASSWORD, TARGET_PASSWORD)) {
+    for (String variable : asList(SOURCE_PASSWORD, TargetOptions.PASSWORD)) {
       hidden = TargetLogin.secret(System.getenv(variable)).hide(hidden);
     }
     return hidden;

@@ -1,12 +1,11 @@
 package matrixonewriter.cli;
 
-import matrixonewriter.config.WriterException;
 import matrixonewriter.source.TargetLogin;
 import picocli.CommandLine.Option;
 
-/** The options that name a target, for a command that has no source. */
+/** The options that name a target. */
 final class TargetOptions {
-  private static final String PASSWORD = "MATRIXONE_PASSWORD";
+  static final String PASSWORD = "MATRIXONE_PASSWORD";
 
   @Option(
       names = "--to",
@@ -23,10 +22,7 @@ final class TargetOptions {
   private String user = "";
 
   TargetLogin login() {
-    if (url.matches("(?is).*[?&(,;]password\\d?\\s*=.*|[^?]*//[^/?]*:[^?]*@.*")) {
-      throw new WriterException(
-          "--to holds a password, which other users can see; put it in " + PASSWORD);
-    }
+    Endpoints.refusePassword("--to", url, PASSWORD);
     return new TargetLogin(url, user, PASSWORD, System.getenv());
   }
 }
