@@ -48,6 +48,8 @@ public final class SourceLogin {
     properties.setProperty("password", password);
     if (engine == Engine.MYSQL) {
       properties.setProperty("connectTimeout", Integer.toString(CONNECT_SECONDS * 1000));
+      // Some other kind of server may accept the connection and then say nothing.
+      properties.setProperty("socketTimeout", Integer.toString(CONNECT_SECONDS * 1000));
       // DataX's reader sets these two as well.
       properties.setProperty("tinyInt1isBit", "false");
       properties.setProperty("yearIsDateType", "false");
@@ -57,6 +59,9 @@ public final class SourceLogin {
     for (Driver driver : ServiceLoader.load(Driver.class, DataxHome.readerClasses(reader))) {
       Connection connection = driver.acceptsURL(url) ? driver.connect(url, properties) : null;
       if (connection != null) {
+        if (engine == Engine.MYSQL) {
+          connection.setNetworkTimeout(Runnable::run, 0);
+        }
         return connection;
       }
     }
