@@ -6,6 +6,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.StringJoiner;
@@ -181,6 +184,34 @@ class MigrateIT extends SourceTest {
     assertEquals("a|1 t|0", db.text("SELECT table_name, complete FROM datax_migration ORDER BY 1"));
     migrate().assertOk(0).assertLogs("a: skipped");
     assertEquals("150000|150000", rowsAndKeys());
+  }
+
+  @Test
+  void twoRunsAtOnceAndARerunDoubleNothing() throws Exception {
+    mysql("CREATE TABLE t (id INT)", fill("t", "n", 50_000));
+    Process other = start("migrate");
+    migrate();
+    other.waitFor();
+    migrate().assertOk(0);
+    assertEquals("50000|50000", rowsAndKeys());
+  }
+
+  @Test
+  void aSilentServerAndAMissingReaderAreNamed() throws Exception {
+    mysql("CREATE TABLE t (id INT)");
+    try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      String url = "jdbc:mysql://127.0.0.1:" + silent.getLocalPort() + "/shop";
+      ProcessBuilder command = Installation.command("migrate", source, db);
+      Collections.replaceAll(command.command(), source.url(), url);
+      Commands.run(command).assertFails("2").assertLogs(url);
+    }
+    Path reader = Installation.home().resolve("plugin/reader/mysqlreader");
+    Path aside = Files.move(reader, Installation.home().resolve("aside"));
+    try {
+      migrate().assertFails("2").assertLogs("mysqlreader is not installed");
+    } finally {
+      Files.move(aside, reader);
+    }
   }
 
   @Test

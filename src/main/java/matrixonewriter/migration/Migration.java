@@ -65,31 +65,46 @@ public final class Migration {
     if (plan.wasCopied(table.name)) {
       return "skipped: copied earlier";
     }
-    long seen = plan.revision(table.name);
-    boolean again = plan.exists(table.name) || seen > 0;
-    if (again) {
-      session.transactAtLength(
-          "Removing the rows of an unfinished copy", link -> restart(link, table, seen));
+    long planned = plan.revision(table.name);
+    Link.Work<Long> restart =
+        link -> {
+          session.checkpoints.reopen(link, table.name, planned);
+          return plan.exists(table.name) ? session.empty(link, table.name) : 0;
+        };
+    if (plan.exists(table.name)) {
+      session.transactAtLength("Removing the rows of an unfinished copy", restart);
+    } else {
+      session.transact("Recording the start", restart);
     }
-    plan.prepare(table.name);
+    try {
+      plan.prepare(table.name);
+      fill(table, planned + 1, result);
+      return "copied";
+    } catch (WriterException e) {
+      // Another run may have recorded its copy before the last of this run's rows arrived.
+      try {
+        session.reopen(table.name);
+      } catch (WriterException later) {
+        e.addSuppressed(later);
+      }
+      throw e;
+    }
+  }
+
+  private void fill(SourceTable table, long revision, TableResult result) {
     Instant readAt = Instant.now();
     long rows = session.load(table.name, table.columnNames(), queries(table), result);
-    return session.transact(
+    session.transact(
         "Recording the copy",
         link -> {
-          session.checkpoints.complete(link, table.name, again ? seen + 1 : seen, readAt);
+          session.checkpoints.complete(link, table.name, revision, readAt);
           // A second run, or the last commit of a killed one, may have added rows.
           long stored = Session.count(link, session.name(table.name));
           if (stored != rows) {
             throw new WriterException(
                 "it holds " + stored + " rows, but " + rows + " were read; run migrate again");
           }
-          return "copied";
+          return true;
         });
-  }
-
-  private long restart(Link link, SourceTable table, long seen) throws SQLException {
-    session.checkpoints.reopen(link, table.name, seen);
-    return plan.exists(table.name) ? session.empty(link, table.name) : 0;
   }
 }

@@ -18,6 +18,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.server.Fault;
 import matrixonewriter.server.Link;
 import matrixonewriter.server.Sql;
 import matrixonewriter.server.Table;
@@ -57,8 +58,7 @@ final class Scratch implements AutoCloseable {
     /** Another node of a cluster may not see the rows yet, and would take them for deleted. */
     void requireVisible(Link link) throws SQLException {
       if (Session.count(link, sql) != rows) {
-        throw new SQLException(
-            "the rows in " + sql + " are not all visible yet", Session.TRY_AGAIN);
+        throw new SQLException("the rows in " + sql + " are not all visible yet", Fault.TRY_AGAIN);
       }
     }
   }

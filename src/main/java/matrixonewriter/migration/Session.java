@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import matrixonewriter.datax.EmbeddedJob;
 import matrixonewriter.server.Catalog;
+import matrixonewriter.server.Fault;
 import matrixonewriter.server.Link;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
@@ -24,9 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The two ends of one run of a command, and the ways in which it works on them. */
 public final class Session implements AutoCloseable {
-  /** The SQLSTATE of a transaction that may simply be repeated. */
-  static final String TRY_AGAIN = "40001";
-
   private static final Duration PATIENCE = Duration.ofMinutes(1);
 
   final SourceLogin source;
@@ -82,8 +80,18 @@ public final class Session implements AutoCloseable {
             return attempt.run();
           } catch (SQLException e) {
             boolean conflict = String.valueOf(e.getMessage()).endsWith("_delete_rowid'");
-            throw conflict ? new SQLException(e.getMessage(), TRY_AGAIN, e) : e;
+            throw conflict ? new SQLException(e.getMessage(), Fault.TRY_AGAIN, e) : e;
           }
+        });
+  }
+
+  /** Records that a table must be read whole, whatever other runs have recorded. */
+  void reopen(String table) {
+    transact(
+        "Recording that " + table + " is incomplete",
+        link -> {
+          checkpoints.reopen(link, table, checkpoints.of(link, table).revision);
+          return true;
         });
   }
 

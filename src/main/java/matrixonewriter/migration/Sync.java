@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.function.Function;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.migration.Checkpoints.Checkpoint;
-import matrixonewriter.server.Link;
 import matrixonewriter.server.Table;
 import matrixonewriter.source.SourceDatabase;
 import matrixonewriter.source.SourceTable;
@@ -89,17 +88,13 @@ public final class Sync {
         throw new WriterException("left as it was, since its child " + child.name + " failed");
       }
     }
-    if (!plan.statements(table.name).isEmpty()) {
-      // A new column has values in rows whose cursor has not moved, so all rows must be read.
-      session.transact("Recording a change of columns", link -> reopen(link, table.name));
-      plan.prepare(table.name);
+    if (plan.statements(table.name).isEmpty()) {
+      return attempt(table, result, TableSync::update);
     }
-    return attempt(table, result, TableSync::update);
-  }
-
-  private boolean reopen(Link link, String table) throws SQLException {
-    session.checkpoints.reopen(link, table, session.checkpoints.of(link, table).revision);
-    return true;
+    // A new column has values in rows whose cursor has not moved, so all rows must be read.
+    session.reopen(table.name);
+    plan.prepare(table.name);
+    return attempt(table, result, TableSync::reload);
   }
 
   /** A run that another overtakes reads the source again, so old rows never replace newer ones. */
@@ -107,6 +102,9 @@ public final class Sync {
     for (int attempt = 1; ; attempt++) {
       Checkpoint seen = checkpoint(table);
       Table target = plan.stored(table.name);
+      if (attempt > 1 && !session.describe(table.name).columnNames().equals(target.columnNames())) {
+        throw new WriterException("another run added a column meanwhile; run sync again");
+      }
       try (Scratch scratch = new Scratch(session, table.name, seen.revision)) {
         String outcome =
             work.apply(new TableSync(session, options, table, target, seen, scratch, result));

@@ -12,7 +12,7 @@ final class TableResult {
   final LongAdder read = new LongAdder();
   final LongAdder rejected = new LongAdder();
   volatile long deleted;
-  volatile double seconds;
+  double seconds;
   volatile boolean running;
   volatile boolean failed;
   volatile String outcome = "not started";
