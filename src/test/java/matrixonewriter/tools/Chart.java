@@ -50,9 +50,16 @@ final class Chart {
       result.peers.forEach(
           (peer, runs) -> {
             if (!peer.plugin.isEmpty()) {
-              chart.bar(peer.label, Timing.median(runs), INK);
+              chart.bar(
+                  peer.label + (result.onFewerRows.contains(peer) ? " †" : ""),
+                  Timing.median(runs),
+                  INK);
             }
           });
+    }
+    if (results.stream().anyMatch(result -> !result.onFewerRows.isEmpty())) {
+      chart.y += LINE * 3 / 2;
+      chart.shapes.append(format("<text y=\"%d\">%s</text>\n", chart.y, Result.FEWER_ROWS));
     }
     return format(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" viewBox=\"0 0 %1$d %d\" role=\"img\""

@@ -13,9 +13,11 @@ import java.util.StringJoiner;
 
 /** The rounds of one load, and its line of the Markdown table. */
 final class Result {
+  static final String FEWER_ROWS =
+      "† Timed on fewer rows, with the peer's start-up time taken off.";
   static final String FOOTNOTE =
-      "† Timed on fewer rows, with the peer's start-up time taken off. \"failed\": the run failed, left"
-          + " other rows than it should, or was too short to time.";
+      FEWER_ROWS
+          + " \"failed\": the run failed, left other rows than it should, or was too short to time.";
 
   final String name;
   final String description;
