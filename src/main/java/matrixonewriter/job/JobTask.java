@@ -6,7 +6,7 @@ import java.util.function.Supplier;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.StopSignal;
-import matrixonewriter.write.Outlet;
+import matrixonewriter.write.TableWriter;
 import matrixonewriter.write.Rejection;
 import matrixonewriter.write.Source;
 import matrixonewriter.write.Tally;
@@ -19,13 +19,13 @@ final class JobTask {
   final Target target;
   final @Nullable StatusTable status;
   private final int number;
-  private final Outlet outlet;
+  private final TableWriter outlet;
   private volatile Supplier<Tally> totals = () -> Tally.ZERO;
   private @Nullable Thread runner;
   private boolean started;
   private volatile boolean succeeded;
 
-  JobTask(int number, Target target, Outlet outlet, @Nullable StatusTable status) {
+  JobTask(int number, Target target, TableWriter outlet, @Nullable StatusTable status) {
     this.number = number;
     this.target = target;
     this.outlet = outlet;

@@ -23,7 +23,7 @@ import matrixonewriter.server.StopSignal;
 import matrixonewriter.source.ReaderSchema;
 import matrixonewriter.value.Codecs;
 import matrixonewriter.value.DateFormats;
-import matrixonewriter.write.Outlet;
+import matrixonewriter.write.TableWriter;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -53,7 +53,7 @@ final class Setup {
   private final String jobId;
   private final Map<List<Object>, Destination> tables = new LinkedHashMap<>();
   private final Map<Destination, Target> targetOf = new HashMap<>();
-  private final Map<Target, Route> routes = new HashMap<>();
+  private final Map<Target, RouteProbe> routes = new HashMap<>();
 
   Setup(WriterConfig config, ReaderSchema reader, DateFormats dates, Retry retry, String jobId) {
     this.config = config;
@@ -174,7 +174,7 @@ final class Setup {
               config,
               requireNonNull(codecs.get(server)),
               retry);
-      Route route = target.route(staging == null ? target.layout : staging.stage(target));
+      RouteProbe route = target.route(staging == null ? target.layout : staging.stage(target));
       targets.add(target);
       targetOf.put(destination, target);
       routes.put(target, route);
@@ -196,7 +196,7 @@ final class Setup {
     return requireNonNull(targetOf.get(tables.get(identity(destination))));
   }
 
-  Outlet outlet(Target target) {
+  TableWriter outlet(Target target) {
     return requireNonNull(routes.get(target)).outlet;
   }
 }

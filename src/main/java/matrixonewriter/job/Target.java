@@ -68,7 +68,7 @@ final class Target {
    * Picks the way of sending into this table or its staging table, and proves the privileges for
    * it.
    */
-  Route route(Layout into) {
-    return new Route(server, into, config, retry);
+  RouteProbe route(Layout into) {
+    return new RouteProbe(server, into, config, retry);
   }
 }

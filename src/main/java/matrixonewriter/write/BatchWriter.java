@@ -39,7 +39,7 @@ final class BatchWriter {
   /**
    * Returns once every row is committed, skipped or reported. Gives the time that the server took.
    */
-  long write(Batch batch, Turn turn) {
+  long write(Batch batch, CommitOrder turn) {
     Committer committer =
         new Committer(
             task, planner, batch, turn, () -> totals.plus(Tally.unwritten(0, batch.refused)));

@@ -19,7 +19,7 @@ final class Committer {
   private final TaskContext task;
   private final Planner planner;
   private final Batch batch;
-  private final Turn turn;
+  private final CommitOrder turn;
   private final Supplier<Tally> totals;
 
   /** The plan whose commit got no answer. */
@@ -29,7 +29,7 @@ final class Committer {
   private long busyNanos;
 
   /** {@code totals} gives the task's counts so far, once it is this batch's turn. */
-  Committer(TaskContext task, Planner planner, Batch batch, Turn turn, Supplier<Tally> totals) {
+  Committer(TaskContext task, Planner planner, Batch batch, CommitOrder turn, Supplier<Tally> totals) {
     this.task = task;
     this.planner = planner;
     this.batch = batch;

@@ -28,7 +28,7 @@ final class Planner {
   /** After so many look-ups that found nothing, batches are sent on trust again. */
   private static final int QUIET_LOOKUPS = 2;
 
-  private final Outlet outlet;
+  private final TableWriter outlet;
   private final Layout layout;
   private final WriteMode mode;
 
@@ -37,7 +37,7 @@ final class Planner {
   private int lookupsLeft;
   private boolean checksParents;
 
-  Planner(Outlet outlet) {
+  Planner(TableWriter outlet) {
     this.outlet = outlet;
     layout = outlet.layout;
     mode = outlet.config.writeMode;
@@ -104,10 +104,10 @@ final class Planner {
       plan.insert(new Action(Action.Kind.INSERT, IntStream.range(from, to).toArray(), null));
       return plan;
     }
-    Rehearsal rehearsal = new Rehearsal(outlet, batch, from, to);
-    stored.forEach(rehearsal::addStored);
-    parents.forEach(rehearsal::addParents);
-    return rehearsal.play();
+    ConflictResolver resolver = new ConflictResolver(outlet, batch, from, to);
+    stored.forEach(resolver::addStored);
+    parents.forEach(resolver::addParents);
+    return resolver.play();
   }
 
   private List<@Nullable String[]> findStored(Link link, Batch batch, int from, int to)

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** What a task shares with its job. */
 public final class TaskContext {
   final String name;
-  final Outlet outlet;
+  final TableWriter outlet;
   final Retry retry;
   final StopSignal stop;
   final @Nullable Ledger ledger;
@@ -16,7 +16,7 @@ public final class TaskContext {
 
   public TaskContext(
       String name,
-      Outlet outlet,
+      TableWriter outlet,
       Retry retry,
       StopSignal stop,
       @Nullable Ledger ledger,

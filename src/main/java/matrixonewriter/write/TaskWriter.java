@@ -39,7 +39,7 @@ public final class TaskWriter {
   /** The source waits for room, so the batch goes now even if the limit has grown since. */
   private boolean stalled;
 
-  private Turn nextTurn = Turn.first();
+  private CommitOrder nextTurn = CommitOrder.first();
 
   /**
    * A job's only task sends two batches at once where rows do not interact; they still commit in
@@ -142,7 +142,7 @@ public final class TaskWriter {
   }
 
   private void sendNext() {
-    Turn turn = null;
+    CommitOrder turn = null;
     try {
       Batch batch;
       synchronized (lock) {

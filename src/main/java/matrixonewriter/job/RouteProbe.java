@@ -22,13 +22,13 @@ import matrixonewriter.send.StatementSender;
 import matrixonewriter.server.Link;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
-import matrixonewriter.write.Outlet;
+import matrixonewriter.write.TableWriter;
 import org.jspecify.annotations.Nullable;
 
 /** The way of sending into one table: chosen, tried with no rows, and explained. */
-final class Route {
+final class RouteProbe {
 
-  final Outlet outlet;
+  final TableWriter outlet;
 
   /** For the log. */
   final String description;
@@ -37,7 +37,7 @@ final class Route {
   private final Layout layout;
   private final Retry retry;
 
-  Route(Server server, Layout layout, WriterConfig config, Retry retry) {
+  RouteProbe(Server server, Layout layout, WriterConfig config, Retry retry) {
     this.server = server;
     this.layout = layout;
     this.retry = retry;
@@ -73,7 +73,7 @@ final class Route {
     }
 
     outlet =
-        new Outlet(
+        new TableWriter(
             server,
             layout,
             obstacle == null ? new BulkSender(layout, statements, throughScratch) : statements,

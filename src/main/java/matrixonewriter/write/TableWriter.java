@@ -10,7 +10,7 @@ import matrixonewriter.send.Sender;
 import matrixonewriter.server.Server;
 
 /** One table, ready to be written to. All tasks for that table share it. */
-public final class Outlet {
+public final class TableWriter {
   public final Server server;
   public final Layout layout;
   public final Sender sender;
@@ -33,7 +33,7 @@ public final class Outlet {
   /** Whether an update may go as a delete and a load, which take MatrixOne half the time. */
   final boolean updatesByReplacing;
 
-  public Outlet(
+  public TableWriter(
       Server server,
       Layout layout,
       Sender sender,

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * plans the few statements that end the same way. MatrixOne cannot be left to it: its loads miss
  * repeated keys, and its upserts do not take rows in turn.
  */
-final class Rehearsal {
+final class ConflictResolver {
   /** A row of the table as it would be by now. */
   private static final class Entry {
     @Nullable String[] values;
@@ -54,7 +54,7 @@ final class Rehearsal {
   private Step step = new Step();
   private boolean drewNumbers;
 
-  Rehearsal(Outlet outlet, Batch batch, int from, int to) {
+  ConflictResolver(TableWriter outlet, Batch batch, int from, int to) {
     layout = outlet.layout;
     mode = outlet.config.writeMode;
     // A row that draws its number must keep the stored one.

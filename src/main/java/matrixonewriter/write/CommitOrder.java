@@ -5,20 +5,20 @@ import java.util.concurrent.TimeUnit;
 import matrixonewriter.config.WriterException;
 
 /** A batch's place in its task's order of commits. */
-final class Turn {
+final class CommitOrder {
   private final CountDownLatch before;
   private final CountDownLatch done = new CountDownLatch(1);
 
-  private Turn(CountDownLatch before) {
+  private CommitOrder(CountDownLatch before) {
     this.before = before;
   }
 
-  static Turn first() {
-    return new Turn(new CountDownLatch(0));
+  static CommitOrder first() {
+    return new CommitOrder(new CountDownLatch(0));
   }
 
-  Turn next() {
-    return new Turn(done);
+  CommitOrder next() {
+    return new CommitOrder(done);
   }
 
   /** Waits for the batch before this one, which ends within the bounds of its own retries. */
