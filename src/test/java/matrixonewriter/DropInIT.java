@@ -184,9 +184,21 @@ class DropInIT extends DatabaseTest {
 
   @Test
   void loadMethodLoadSaysWhyItCannot() {
-    db.execute("CREATE TABLE t (v SET('a'))");
-    db.job().with("loadMethod", "load").run(row("a")).assertFails("column v is set");
-    db.job().run(row("a")).assertOk(0).assertLogs("INSERT batches, because column v is set");
+    db.execute("CREATE TABLE t (v BIT(8))");
+    db.job()
+        .with("loadMethod", "load")
+        .run(row(9))
+        .assertOk(0)
+        .assertLogs("through a scratch table, because column v is bit(8)");
+    db.jobWithOnly("INSERT")
+        .with("loadMethod", "load")
+        .run(row(10))
+        .assertFails("no scratch table can be used without GRANT");
+    db.jobWithOnly("INSERT")
+        .run(row(32))
+        .assertOk(0)
+        .assertLogs("INSERT batches, because column v is bit(8)");
+    assertEquals("9 32", db.text("SELECT CAST(v AS UNSIGNED) FROM t ORDER BY 1"));
   }
 
   @Test

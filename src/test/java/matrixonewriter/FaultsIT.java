@@ -19,6 +19,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -170,47 +171,58 @@ class FaultsIT extends DatabaseTest {
     }
   }
 
+  /** Either session may be the victim, so the deadlock is set up again until the writer is. */
   @Test
+  @Timeout(300)
   void aDeadlockIsRetried() throws Exception {
     db.execute(PAIRS, "INSERT INTO t VALUES (1, 'old')", "CREATE TABLE ballast (n INT)");
+    Outcome outcome = deadlock(1, true);
+    for (int round = 2; round < 6 && !outcome.log.contains("retry 1"); round++) {
+      outcome = deadlock(round, round % 2 == 1);
+    }
+    assertTrue(outcome.log.matches("(?is).*retry 1 [^\\n]*deadlock.*"), outcome::toString);
+    assertEquals("1|v1", table());
+  }
+
+  /** The writer takes t's row and then its status row; another session, the other way round. */
+  private Outcome deadlock(int round, boolean writerClosesTheRing) throws Exception {
+    String status = "status" + round;
     try (Connection other = db.server.connect(db.name);
         Statement statement = other.createStatement()) {
       CountDownLatch holdsRow = new CountDownLatch(1);
-      // The writer takes t's row and waits for its status row; the other session takes them the
-      // other way round.
       Runnable takeStatusRow =
           () ->
               run(
                   statement,
                   "BEGIN",
                   "INSERT INTO ballast VALUES (1), (2), (3), (4), (5), (6), (7), (8)",
-                  "UPDATE status SET error = 'held'");
-      try (Relay relay =
-          new Relay(
-              packet -> {
-                if (packet.contains("rows_written = 1")) {
-                  holdsRow.countDown();
-                }
-                return Fate.PASS;
-              })) {
+                  "UPDATE " + status + " SET error = 'held'");
+      Function<String, Fate> pause =
+          packet -> {
+            if (packet.contains("rows_written = 1")) {
+              holdsRow.countDown();
+              LockSupport.parkNanos(writerClosesTheRing ? 500_000_000 : 0);
+            }
+            return Fate.PASS;
+          };
+      try (Relay relay = new Relay(pause)) {
         CompletableFuture<Outcome> job =
             CompletableFuture.supplyAsync(
                 () ->
                     db.jobAt(relay.url(db))
-                        .with("writeMode", "update", "statusTable", "status")
+                        .with("writeMode", "update", "statusTable", status)
                         .run(around(emptyList(), takeStatusRow, pairs(1, 2))));
         holdsRow.await();
-        boolean otherLost = false;
+        LockSupport.parkNanos(writerClosesTheRing ? 0 : 500_000_000);
         try {
           statement.execute("UPDATE t SET v = 'other' WHERE id = 1");
-        } catch (SQLException e) {
-          otherLost = true;
+        } catch (SQLException victim) {
+          assertTrue(victim.getMessage().matches("(?is).*deadlock.*"), victim::toString);
         }
         statement.execute("ROLLBACK");
-        assertTrue(job.get().assertOk(0).log.contains("1 retries") || otherLost);
+        return job.get().assertOk(0);
       }
     }
-    assertEquals("1|v1", table());
   }
 
   private static void run(Statement statement, String... sql) {

@@ -28,6 +28,7 @@ class PackagesTest {
           "job",
           "source",
           "write",
+          "conflict",
           "send",
           "value",
           "server",

@@ -68,7 +68,7 @@ class StatusIT extends DatabaseTest {
     db.execute(PAIRS);
     db.job().with("statusTable", "status").run(pairs(0, 1)).assertOk(0);
     assertEquals(
-        "job_id task_id target_table state job_state rows_written rows_skipped rows_rejected bytes_written batches published started_at updated_at error",
+        "job_id task_id target_table state job_state rows_written rows_skipped rows_rejected bytes_written batches published started_at updated_at error rows_deleted",
         db.text(
             "SELECT column_name FROM information_schema.columns WHERE table_schema = '"
                 + db.name

@@ -185,7 +185,11 @@ class TypesIT extends DatabaseTest {
         .run(rows.apply(1))
         .assertOk(0);
     assertEquals("0|b|0 1|<null>|0 2|a|0", db.text("SELECT * FROM t WHERE id < 3 ORDER BY id"));
-    assertEquals(db.server.isMatrixOne(), !job.with("updateColumn", null).run(rows.apply(2)).ok());
+    assertEquals(
+        db.server.isMatrixOne(),
+        !job.with("updateColumn", asList("v", "n")).run(rows.apply(2)).ok());
+    job.with("updateColumn", null).run(rows.apply(2)).assertOk(0);
+    assertEquals("0|<null>|0 1|a|0 2|b|0", db.text("SELECT * FROM t WHERE id < 3 ORDER BY id"));
   }
 
   @Test

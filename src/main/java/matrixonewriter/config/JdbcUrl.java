@@ -105,6 +105,10 @@ public final class JdbcUrl {
     return Collections.unmodifiableMap(options);
   }
 
+  public boolean holdsPassword() {
+    return secrets.stream().anyMatch(secret -> !secret.isEmpty());
+  }
+
   List<String> secrets() {
     return secrets;
   }

@@ -22,6 +22,8 @@ public final class KnownKeys {
               "column",
               "writeMode",
               "updateColumn",
+              "versionColumn",
+              "deleteWhen",
               "preSql",
               "postSql",
               "session",

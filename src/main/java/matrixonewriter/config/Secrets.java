@@ -29,10 +29,16 @@ public final class Secrets {
     return hide(WriterException.describe(failure));
   }
 
-  /** A copy that is safe to throw at DataX, which prints every cause. */
+  /** A copy that is safe to throw at DataX, which prints every cause with its stack. */
   public WriterException clean(Throwable failure) {
     WriterException copy = new WriterException(describe(failure));
     copy.setStackTrace(failure.getStackTrace());
+    if (failure.getCause() != null) {
+      copy.initCause(clean(failure.getCause()));
+    }
+    for (Throwable suppressed : failure.getSuppressed()) {
+      copy.addSuppressed(clean(suppressed));
+    }
     return copy;
   }
 }

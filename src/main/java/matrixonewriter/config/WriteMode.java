@@ -35,7 +35,7 @@ public enum WriteMode {
     return verb.group(2) == null ? INSERT : INSERT_IGNORE;
   }
 
-  public boolean overwrites() {
+  boolean overwrites() {
     return this == UPDATE || this == REPLACE;
   }
 

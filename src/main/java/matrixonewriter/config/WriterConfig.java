@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** The job's parameters. docs/parameters.md describes each. */
 public final class WriterConfig {
   private static final int UNLIMITED = Integer.MAX_VALUE;
-  private static final int DEFAULT_STATEMENT_ROWS = 1024;
+  private static final int DEFAULT_STATEMENT_ROWS = 2048;
   private static final long MAX_FLUSH_MILLIS = 1000;
 
   public final String username;
@@ -31,6 +31,8 @@ public final class WriterConfig {
   /** Empty where every listed column may change. */
   public final List<String> updateColumns;
 
+  public final @Nullable String versionColumn;
+  public final @Nullable DeleteMarker deleteMarker;
   public final List<String> preSql;
   public final List<String> postSql;
   public final List<String> session;
@@ -65,6 +67,20 @@ public final class WriterConfig {
     updateColumns = names(given, "updateColumn");
     if (!updateColumns.isEmpty() && writeMode != WriteMode.UPDATE) {
       throw new WriterException("updateColumn needs writeMode update, not " + writeMode);
+    }
+    String version = given.filled("versionColumn");
+    versionColumn = version == null ? null : TableName.unquote(version);
+    List<?> marker = given.list("deleteWhen");
+    if (marker.size() > 1) {
+      throw new WriterException(
+          "deleteWhen must be one JSON object, not a list of " + marker.size());
+    }
+    deleteMarker = marker.isEmpty() ? null : DeleteMarker.parse(marker.get(0));
+    if ((versionColumn != null || deleteMarker != null) && !writeMode.overwrites()) {
+      throw new WriterException(
+          (versionColumn == null ? "deleteWhen" : "versionColumn")
+              + " needs writeMode update or replace, not "
+              + writeMode);
     }
     preSql = statements(given, "preSql");
     postSql = statements(given, "postSql");

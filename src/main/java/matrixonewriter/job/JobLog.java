@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -29,6 +30,7 @@ final class JobLog {
   private final String jobId;
   private final Supplier<Tally> totals;
   private final Map<String, LongAdder> kinds = new ConcurrentHashMap<>();
+  private final Map<String, LongAdder> rounded = new ConcurrentHashMap<>();
   private final LongAdder rejected = new LongAdder();
   private final ScheduledThreadPoolExecutor timer = Threads.timer("progress");
   private final long start = System.nanoTime();
@@ -66,23 +68,28 @@ final class JobLog {
         .increment();
   }
 
-  void summarize(
-      boolean succeeded, long skippedAtPublish, long retries, @Nullable Path rejectFile) {
+  void countRounded(String column, long values) {
+    rounded.computeIfAbsent(column, unused -> new LongAdder()).add(values);
+  }
+
+  /** {@code atPublish} is the change to the tasks' counts that publishing made. */
+  void summarize(boolean succeeded, Tally atPublish, long retries, @Nullable Path rejectFile) {
     if (progress != null) {
       progress.cancel(false);
     }
     timer.shutdown();
-    Tally all = totals.get();
+    Tally all = totals.get().plus(atPublish);
     double seconds = (System.nanoTime() - start) / 1e9;
     StringBuilder summary =
         new StringBuilder(
             String.format(
                 Locale.ROOT,
-                "Job %s %s: %d rows written, %d skipped, %d rejected, %d retries, %.1f s, %.0f rows/s",
+                "Job %s %s: %d rows written, %s%d skipped, %d rejected, %d retries, %.1f s, %.0f rows/s",
                 jobId,
                 succeeded ? "succeeded" : "failed",
-                all.written - skippedAtPublish,
-                all.skipped + skippedAtPublish,
+                all.written,
+                all.deleted == 0 ? "" : all.deleted + " deleted, ",
+                all.skipped,
                 rejected.sum(),
                 retries,
                 seconds,
@@ -93,6 +100,15 @@ final class JobLog {
         .forEach(
             kind ->
                 summary.append("\n  ").append(kind.getValue()).append(" x ").append(kind.getKey()));
+    new TreeMap<>(rounded)
+        .forEach(
+            (column, count) ->
+                summary
+                    .append("\n  ")
+                    .append(count)
+                    .append(" x column ")
+                    .append(column)
+                    .append(": a value was rounded to fit"));
     LOG.info("{}", summary);
     if (rejected.sum() > 0) {
       String where =

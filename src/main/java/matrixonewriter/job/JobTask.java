@@ -1,13 +1,10 @@
 package matrixonewriter.job;
 
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.StopSignal;
-import matrixonewriter.write.TableWriter;
-import matrixonewriter.write.Rejection;
 import matrixonewriter.write.Source;
 import matrixonewriter.write.Tally;
 import matrixonewriter.write.TaskContext;
@@ -18,27 +15,28 @@ import org.jspecify.annotations.Nullable;
 final class JobTask {
   final Target target;
   final @Nullable StatusTable status;
-  private final int number;
-  private final TableWriter outlet;
+  final int number;
+
   private volatile Supplier<Tally> totals = () -> Tally.ZERO;
   private @Nullable Thread runner;
   private boolean started;
   private volatile boolean succeeded;
 
-  JobTask(int number, Target target, TableWriter outlet, @Nullable StatusTable status) {
+  JobTask(int number, Target target, @Nullable StatusTable status) {
     this.number = number;
     this.target = target;
-    this.outlet = outlet;
+
     this.status = status;
   }
 
   void run(
       Source source,
-      Consumer<Rejection> rejections,
+      TaskContext.Listener listener,
       Retry retry,
       StopSignal stop,
-      boolean onlyTask) {
-    String name = "Task " + number + " for " + target.table.name;
+      boolean onlyTask,
+      boolean raggedLines) {
+    String name = "Task " + number + " for " + target.layout.table.name;
     begin(name);
     try {
       stop.check();
@@ -49,12 +47,13 @@ final class JobTask {
           new TaskWriter(
               new TaskContext(
                   name,
-                  outlet,
+                  target.writer(),
                   retry,
                   stop,
                   status == null ? null : status.ledger(number),
-                  rejections),
-              onlyTask);
+                  listener),
+              onlyTask,
+              raggedLines);
       totals = writer::totals;
       try {
         writer.run(source);
@@ -100,9 +99,19 @@ final class JobTask {
     }
   }
 
-  synchronized void awaitEnd(long deadlineNanos) throws InterruptedException {
+  /** Tells whether it has ended. Interrupts are put off, since stopping a job sends them. */
+  synchronized boolean awaitEnd(long deadlineNanos) {
+    boolean interrupted = false;
     while (runner != null && deadlineNanos - System.nanoTime() > 0) {
-      TimeUnit.NANOSECONDS.timedWait(this, deadlineNanos - System.nanoTime());
+      try {
+        TimeUnit.NANOSECONDS.timedWait(this, deadlineNanos - System.nanoTime());
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
     }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+    return runner == null;
   }
 }

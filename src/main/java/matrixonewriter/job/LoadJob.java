@@ -2,34 +2,28 @@ package matrixonewriter.job;
 
 import static java.util.Objects.requireNonNull;
 
-import java.sql.SQLException;
 import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterConfig;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.server.Link;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
 import matrixonewriter.server.StopSignal;
-import matrixonewriter.server.TableColumn;
 import matrixonewriter.source.ReaderSchema;
 import matrixonewriter.value.DateFormats;
 import matrixonewriter.write.Rejection;
 import matrixonewriter.write.Source;
 import matrixonewriter.write.Tally;
+import matrixonewriter.write.TaskContext;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -52,23 +46,28 @@ public final class LoadJob {
               Character.MAX_RADIX);
 
   private final WriterConfig config;
-  private final StopSignal stop = new StopSignal();
   private final ReaderSchema reader;
+  private final StopSignal stop = new StopSignal();
   private final Retry retry;
-  private final Setup setup;
+  private final Servers servers;
+  private final Targets targets;
+  private final StatusTables statusTables = new StatusTables();
   private final List<JobTask> tasks = new CopyOnWriteArrayList<>();
   private final JobLog log = new JobLog(id, () -> totals(task -> true));
+  private final List<String> doubts = new CopyOnWriteArrayList<>();
+  private volatile @Nullable Publisher publisher;
   private volatile @Nullable RejectFile rejects;
   private volatile boolean succeeded;
-  private long skippedAtPublish;
+  private Tally atPublish = Tally.ZERO;
   private boolean closed;
 
   /** Touches nothing yet. */
   public LoadJob(WriterConfig config, ReaderSchema reader, DateFormats dates) {
-    this.reader = reader;
     this.config = config;
+    this.reader = reader;
     retry = new Retry(PATIENCE, config.secrets, stop);
-    setup = new Setup(config, reader, dates, retry, id);
+    servers = new Servers(config);
+    targets = new Targets(config, reader, dates, servers, retry);
   }
 
   public void dryRun() {
@@ -76,7 +75,8 @@ public final class LoadJob {
       guard(
           () -> {
             connect();
-            setup.dryRun();
+            openStatusTables(config.statusTable, true);
+            new Preparation(config, servers, targets, retry).dryRun();
           });
     } finally {
       release();
@@ -89,14 +89,36 @@ public final class LoadJob {
         () -> {
           connect();
           if (config.destinations.size() == 1) {
-            setup.prepare();
+            prepareTables();
           }
         });
   }
 
   private void connect() {
     rejects = config.rejectDir == null ? null : new RejectFile(config.rejectDir, id);
-    setup.connect(stop);
+    publisher =
+        config.publish == null
+            ? null
+            : new Publisher(config, config.publish, servers.all(), retry, id);
+    reader.check();
+    servers.connect(id, stop);
+    if (publisher != null) {
+      publisher.preSql.checkDialect();
+    }
+  }
+
+  private void prepareTables() {
+    openStatusTables(config.statusTable, false);
+    new Preparation(config, servers, targets, retry).run(publisher);
+    if (publisher != null && config.statusTable == null) {
+      openStatusTables(publisher.privateStatusTable(), false);
+    }
+  }
+
+  private void openStatusTables(@Nullable TableName name, boolean dryRun) {
+    if (name != null) {
+      statusTables.open(name, config, servers, retry, id, dryRun);
+    }
   }
 
   /** Makes one task for each of the reader's. */
@@ -113,23 +135,16 @@ public final class LoadJob {
                     + " tasks; they pair by position, so the counts must match");
           }
           if (tables > 1) {
-            setup.prepare();
+            prepareTables();
           }
           List<JobTask> all = new ArrayList<>();
-          Map<StatusTable, Map<Integer, TableName>> statusRows = new HashMap<>();
           for (int number = 0; number < count; number++) {
-            Target target = setup.target(config.destinations.get(number % tables));
-            StatusTable status = setup.statusTables.get(target.server);
-            all.add(new JobTask(number, target, setup.outlet(target), status));
-            if (status != null) {
-              statusRows
-                  .computeIfAbsent(status, unused -> new TreeMap<>())
-                  .put(number, target.table.name);
-            }
+            Target target = targets.of(config.destinations.get(number % tables));
+            all.add(new JobTask(number, target, statusTables.on(target.server)));
           }
           tasks.addAll(all);
-          statusRows.forEach((status, rows) -> status.register(retry, rows));
-          setup.servers.values().forEach(Server::spread);
+          statusTables.register(all, retry);
+          servers.all().forEach(Server::spread);
           log.startProgress();
         });
   }
@@ -137,26 +152,20 @@ public final class LoadJob {
   /** Writes one task's records, and returns after its last commit. */
   public void runTask(int number, Source source, Consumer<Rejection> dirtyRecords) {
     JobTask task = tasks.get(number);
-    RejectFile file = rejects;
-    Consumer<Rejection> rejections =
-        rejection -> {
-          if (file != null) {
-            file.add(task.target.table.name, task.target.layout.listed, rejection);
-          }
-          log.count(rejection);
-          dirtyRecords.accept(rejection);
-        };
     Target target = task.target;
-    List<TableColumn> columns =
-        target.layout.listed.stream().map(target.table::column).collect(Collectors.toList());
+    TaskContext.Listener listener = new TaskReports(target, log, rejects, doubts, dirtyRecords);
     guard(
-        () ->
-            task.run(
-                reader.adapt(source, target.destination, columns),
-                rejections,
-                retry,
-                stop,
-                tasks.size() == 1));
+        () -> {
+          try {
+            Source records = reader.adapt(source, target.destination, target.listedColumns());
+            task.run(records, listener, retry, stop, tasks.size() == 1, reader.readsFiles());
+          } catch (RuntimeException e) {
+            // DataX shows only the first failure, so that must name every task's records in doubt.
+            stop.raise(e);
+            stopTasks();
+            throw e;
+          }
+        });
   }
 
   /** Runs once every task has succeeded and errorLimit has been judged. */
@@ -170,34 +179,23 @@ public final class LoadJob {
           if (rejects != null) {
             rejects.close();
           }
-          if (setup.publisher != null) {
-            skippedAtPublish =
-                setup.publisher.publish(
+          if (publisher != null) {
+            atPublish =
+                publisher.publish(
                     requireNonNull(tasks.get(0).status),
                     target -> totals(task -> task.target == target));
             LOG.info("Job {} has published its rows", id);
           }
-          for (Target target : setup.targets) {
+          for (Target target : targets.all()) {
             new Script("postSql", config.postSql, target.destination)
-                .run(target.server, retry, link -> catchUp(link, target));
+                .run(target.server, retry, target::catchUp);
           }
-          setup.statusTables.values().forEach(status -> status.jobSucceeded(retry));
+          statusTables.all().forEach(status -> status.jobSucceeded(retry));
           succeeded = true;
         });
   }
 
-  /** The last batch may have gone to another node, and postSql must see it. */
-  private boolean catchUp(Link link, Target target) throws SQLException {
-    if (target.server.info().matrixOne) {
-      setup.outlet(target).sender.touch(link);
-    }
-    return true;
-  }
-
-  /**
-   * Ends the job however far it got: stops its tasks, records the outcome, and leaves nothing
-   * behind.
-   */
+  /** Ends the job however far it got: stops its tasks, records the outcome, and leaves nothing. */
   public synchronized void close() {
     if (closed) {
       return;
@@ -206,33 +204,33 @@ public final class LoadJob {
     Retry brief = new Retry(CLEAN_UP_PATIENCE, config.secrets, new StopSignal());
     if (!succeeded) {
       stop.raise(
-          "the job failed outside the writer: in its reader, on errorLimit or by a signal; DataX's log has the cause");
+          new WriterException(
+              "the job failed outside the writer: in its reader, on errorLimit or by a signal; DataX's log has the cause"));
       stopTasks();
-      for (StatusTable status : setup.statusTables.values()) {
-        tidy(() -> status.jobFailed(brief, String.valueOf(stop.reason())));
+      String error = failure().getMessage();
+      if (!doubts.isEmpty()) {
+        LOG.error("Job {}: {}", id, error);
       }
+      statusTables
+          .all()
+          .forEach(status -> tidy(() -> status.jobFailed(brief, String.valueOf(error))));
     }
-    if (setup.publisher != null) {
-      setup.publisher.dropTables(brief);
+    if (publisher != null) {
+      publisher.dropTables(brief);
     }
     release();
-    log.summarize(
-        succeeded, skippedAtPublish, retry.count(), rejects == null ? null : rejects.path);
+    log.summarize(succeeded, atPublish, retry.count(), rejects == null ? null : rejects.path);
   }
 
   /** Senders get a moment to end their statement and roll back; then their connections are cut. */
   private void stopTasks() {
     tasks.forEach(JobTask::interrupt);
-    try {
-      for (int round = 0; round < 2; round++) {
-        long deadline = System.nanoTime() + STOP_GRACE.toNanos();
-        for (JobTask task : tasks) {
-          task.awaitEnd(deadline);
-        }
-        setup.servers.values().forEach(Server::interrupt);
+    for (int round = 0; round < 2; round++) {
+      long deadline = System.nanoTime() + STOP_GRACE.toNanos();
+      if (tasks.stream().allMatch(task -> task.awaitEnd(deadline))) {
+        return;
       }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+      servers.all().forEach(Server::interrupt);
     }
   }
 
@@ -240,21 +238,39 @@ public final class LoadJob {
     if (rejects != null) {
       tidy(rejects::close);
     }
-    setup.servers.values().forEach(Server::close);
+    servers.all().forEach(Server::close);
   }
 
   private Tally totals(Predicate<JobTask> counted) {
     return tasks.stream().filter(counted).map(JobTask::totals).reduce(Tally.ZERO, Tally::plus);
   }
 
-  /** Any failure stops the whole job, and reaches DataX without a secret in it. */
+  /** Any failure stops the whole job, and reaches DataX with its causes and without a secret. */
   private void guard(Runnable work) {
     try {
       work.run();
     } catch (RuntimeException e) {
-      stop.raise(config.secrets.describe(e));
-      throw config.secrets.clean(e);
+      stop.raise(e);
+      throw failure();
     }
+  }
+
+  private WriterException failure() {
+    Throwable cause = requireNonNull(stop.cause());
+    if (doubts.isEmpty()) {
+      return config.secrets.clean(cause);
+    }
+    String cure =
+        statusTables.all().isEmpty()
+            ? "With statusTable set, the writer finds out by itself"
+            : "The status rows show whether they landed";
+    return config.secrets.clean(
+        new WriterException(
+            String.join("; ", doubts)
+                + ": the commit was not confirmed. A task's earlier records are stored or reported, and no later one is. "
+                + cure
+                + ". Cause",
+            cause));
   }
 
   /** A failure while cleaning up must not hide the job's own. */

@@ -1,26 +1,31 @@
 package matrixonewriter.job;
 
-import static java.util.stream.Collectors.toList;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
-import matrixonewriter.config.Destination;
 import matrixonewriter.config.Publish;
 import matrixonewriter.config.TableName;
-import matrixonewriter.config.WriteMode;
 import matrixonewriter.config.WriterConfig;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.send.Layout;
+import matrixonewriter.conflict.ConflictStrategy;
+import matrixonewriter.send.Action;
+import matrixonewriter.send.Routes;
+import matrixonewriter.send.WriteSql;
 import matrixonewriter.server.Catalog;
 import matrixonewriter.server.Fault;
 import matrixonewriter.server.Link;
+import matrixonewriter.server.Privileges;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
 import matrixonewriter.server.Sql;
@@ -28,109 +33,96 @@ import matrixonewriter.write.Tally;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/**
- * An all-or-nothing load: staging tables, and the one transaction that moves their rows to the
- * targets.
- */
+/** An all-or-nothing load: staging tables, and the one transaction that moves their rows on. */
 final class Publisher {
   private static final Logger LOG = LoggerFactory.getLogger(Publisher.class);
 
-  /** The part of preSql that runs at the start. */
-  final List<String> earlySql;
+  /** Where the table cannot be locked, another session may take a key after the look-up. */
+  private static final int DUPLICATE_TRIES = 5;
 
-  private final List<String> heldSql;
+  final HeldSql preSql;
   private final WriterConfig config;
+  private final Publish publish;
   private final Server server;
   private final Retry retry;
+  private final Privileges privileges;
   private final String jobId;
-  private final List<Staging> stagings = new ArrayList<>();
+
+  private final List<Merge> merges = new ArrayList<>();
+
   private final List<TableName> toDrop = new CopyOnWriteArrayList<>();
   private boolean inDoubt;
-  private long skipped;
+  private int duplicates;
+  private Tally change = Tally.ZERO;
 
   /** Refuses a set-up that cannot be atomic. */
-  Publisher(WriterConfig config, Collection<Server> servers, Retry retry, String jobId) {
+  Publisher(
+      WriterConfig config, Publish publish, Collection<Server> servers, Retry retry, String jobId) {
     if (servers.size() > 1) {
       throw new WriterException(
           "publish is one transaction, so every connection entry must have the same jdbcUrl");
     }
     this.config = config;
+    this.publish = publish;
     this.retry = retry;
     this.jobId = jobId;
     server = servers.iterator().next();
-    List<String> all = Statements.split(config.preSql);
-    int held =
-        IntStream.range(0, all.size())
-            .filter(index -> Statements.removesRows(all.get(index)))
-            .findFirst()
-            .orElse(all.size());
-    earlySql = all.subList(0, held);
-    heldSql =
-        all.subList(held, all.size()).stream().map(Statements::keepingTable).collect(toList());
-    for (String statement : heldSql) {
-      if (!Statements.verb(statement).matches("delete|insert|replace|update|select|with|set")
-          || statement.matches("(?is).*\\bautocommit\\b.*")) {
-        throw new WriterException(
-            "with publish, preSql runs in one transaction from its first DELETE or TRUNCATE on, and this "
-                + Statements.verb(statement).toUpperCase(Locale.ROOT)
-                + " cannot; move it before that, or to postSql");
-      }
+    privileges = new Privileges(server, retry);
+    preSql = new HeldSql(config, server);
+  }
+
+  /** Proves the privileges for publishing to the target, and creates its staging table. */
+  Staging stage(Target target, Collection<Target> all) {
+    TableName table = target.layout.table.name;
+    ConflictStrategy strategy =
+        publish == Publish.APPEND ? target.strategy : ConflictStrategy.INSERT;
+    Routes routes =
+        new RouteProbe(server, target.layout, config, retry, new HashSet<>())
+            .routesFromStaging(strategy);
+    Staging staging =
+        create(target, all.stream().map(one -> one.layout.table.name).collect(toSet()));
+    Merge merge = new Merge(staging, routes, publish);
+    String purpose = "publish on " + table;
+    privileges.require(
+        purpose,
+        "SELECT",
+        table,
+        link -> link.query("SELECT 1 FROM " + Sql.name(table) + " WHERE 1 = 0"));
+    for (Action trial : merge.trials()) {
+      privileges.require(
+          purpose,
+          trial.kind == Action.Kind.DELETE ? "DELETE" : "UPDATE",
+          table,
+          link -> link.execute(new WriteSql(target.layout).withoutRows(trial)));
     }
-    for (Destination destination : config.destinations) {
-      Pattern drop =
-          Pattern.compile(
-              "(?is).*\\btables?\\b.*(?<!\\w)(@table|"
-                  + Pattern.quote(destination.table.name())
-                  + ")(?!\\w).*");
-      if (earlySql.stream()
-          .anyMatch(
-              sql -> Statements.verb(sql).matches("drop|rename") && drop.matcher(sql).matches())) {
-        throw new WriterException(
-            "with publish, preSql may not drop or rename "
-                + destination.table
-                + ": a failed job could not undo that. Use publish overwrite");
-      }
+    preSql.check(target.destination, retry);
+    merges.add(merge);
+    return staging;
+  }
+
+  private Staging create(Target target, Set<TableName> siblings) {
+    TableName table = target.layout.table.name;
+    TableName name = table.sibling(Staging.prefix(table) + jobId + "_" + merges.size());
+    server.noteNewTables();
+    try {
+      return retry.attempt(
+          "Creating the staging table for " + table,
+          () ->
+              server.transact(
+                  link -> {
+                    warnOfLeftovers(new Catalog(link, server.info()), table);
+                    // A user may be able to create a table, and not to drop it.
+                    link.execute("DROP TABLE IF EXISTS " + Sql.name(name));
+                    toDrop.add(name);
+                    return new Staging(link, target, name, publish, siblings);
+                  }));
+    } catch (SQLException e) {
+      throw privileges.explain(
+          "a staging table for " + table, e, () -> privileges.grantToCreate(table));
     }
   }
 
-  /**
-   * Creates a target's staging table, and tries the closing transaction on it while it is empty.
-   */
-  Layout stage(Target target) {
-    Staging staging = new Staging(target, jobId, stagings.size());
-    stagings.add(staging);
-    toDrop.add(staging.layout.table);
-    retry.run(
-        "Creating the staging table for " + target.table.name,
-        () ->
-            server.transact(
-                link -> {
-                  inspect(new Catalog(link, server.info()), target.table.name);
-                  // MySQL lets a user create a table that the user may not drop.
-                  if (!server.info().matrixOne) {
-                    link.execute("DROP TABLE IF EXISTS " + Sql.name(staging.layout.table));
-                  }
-                  return link.execute(staging.createSql());
-                }));
-    retry.run(
-        "Checking the privileges for publish on " + target.table.name,
-        () ->
-            server.withRollback(
-                link -> {
-                  if (config.publish == Publish.OVERWRITE) {
-                    staging.deleteFromTarget(link, "1 = 0");
-                  }
-                  return staging.merge(link, mergeMode(), 0);
-                }));
-    held(target).check(server, retry, true);
-    return staging.layout;
-  }
-
-  private void inspect(Catalog catalog, TableName table) throws SQLException {
-    if (!catalog.isTransactional(table)) {
-      throw new WriterException(
-          "publish needs transactions, which the storage engine of " + table + " lacks");
-    }
+  private void warnOfLeftovers(Catalog catalog, TableName table) throws SQLException {
     for (String name : catalog.tablesStartingWith(table, Staging.prefix(table))) {
       if (!name.contains(jobId)) {
         LOG.warn(
@@ -141,69 +133,52 @@ final class Publisher {
     }
   }
 
-  /** A status table of the job's own, for settling lost replies where the user named none. */
+  /**
+   * A status table of the job's own, which tells whether a commit landed where the user named none.
+   */
   TableName privateStatusTable() {
-    TableName first = stagings.get(0).target.table.name;
+    TableName first = merges.get(0).staging.target.layout.table.name;
     TableName name = first.sibling(Staging.prefix(first) + jobId + "_log");
     toDrop.add(name);
     return name;
   }
 
-  private Script held(Target target) {
-    return new Script("the held-back preSql", heldSql, target.destination);
-  }
-
-  private WriteMode mergeMode() {
-    return config.publish == Publish.OVERWRITE ? WriteMode.INSERT : config.writeMode;
-  }
-
   /**
-   * {@code written} gives what the tasks wrote for a target. Returns the rows that the targets' own
-   * made it skip.
+   * {@code written} gives what the tasks wrote for a target. Returns the change to those counts.
    */
-  long publish(StatusTable status, Function<Target, Tally> written) {
+  Tally publish(StatusTable status, Function<Target, Tally> written) {
     try {
       retry.attempt(
           "Publishing",
           () ->
               (inDoubt && server.withRollback(status::isPublished))
-                  || server.borrowForScript(link -> transact(link, status, written)));
+                  || preSql.withSession(link -> attempt(link, status, written)));
     } catch (SQLException | WriterException e) {
       throw new WriterException(
           inDoubt
               ? "publishing is in doubt: its commit was not confirmed, so the target holds either all old rows or all new"
               : "nothing was published",
           e);
+    } finally {
+      preSql.close();
     }
-    return skipped;
+    return change;
   }
 
-  private boolean transact(Link link, StatusTable status, Function<Target, Tally> written)
+  private boolean attempt(Link link, StatusTable status, Function<Target, Tally> written)
       throws SQLException {
     inDoubt = false;
-    skipped = 0;
-    stagings.get(0).catchUp(link);
     link.useTransactions();
-    for (Staging staging : stagings) {
-      for (String statement : held(staging.target).statements) {
-        link.execute(statement);
-      }
-      if (config.publish == Publish.OVERWRITE) {
-        // Without the WHERE, MatrixOne makes a new table, which lacks the grants.
-        staging.deleteFromTarget(link, "1 = 1");
-      }
+    try {
+      change = merge(link, status, written);
+    } catch (SQLException e) {
+      boolean raced =
+          Fault.of(e) == Fault.DUPLICATE_KEY
+              && ConflictStrategy.of(config.writeMode).takesDuplicates();
+      throw raced && ++duplicates < DUPLICATE_TRIES
+          ? new SQLException(e.getMessage(), Fault.TRY_AGAIN, e)
+          : e;
     }
-    for (Staging staging : stagings) {
-      long staged = staging.count(link);
-      long expected = written.apply(staging.target).gained;
-      boolean mayBeFewer = config.writeMode.overwrites() && !server.info().matrixOne && staged > 0;
-      if (staged > expected || (staged < expected && !mayBeFewer)) {
-        throw new WriterException(
-            staging.layout.table + " holds " + staged + " rows, but the tasks wrote " + expected);
-      }
-      skipped += staging.merge(link, mergeMode(), staged);
-    }
-    status.markPublished(link);
     try {
       link.commit();
     } catch (SQLException e) {
@@ -213,7 +188,60 @@ final class Publisher {
     return true;
   }
 
+  private Tally merge(Link link, StatusTable status, Function<Target, Tally> written)
+      throws SQLException {
+    Map<Merge, Long> staged = new HashMap<>();
+    for (Merge merge : merges) {
+      merge.lock(link);
+      staged.put(merge, merge.staging.count(link, written.apply(merge.staging.target).gained));
+    }
+    for (Merge merge : merges) {
+      requireRows(merge, preSql.run(link, merge.staging.target.destination), staged);
+    }
+    List<Merge> ordered = parentsFirst();
+    for (int index = ordered.size() - 1; index >= 0; index--) {
+      requireRows(ordered.get(index), ordered.get(index).removeOldRows(link), staged);
+    }
+    Tally all = Tally.ZERO;
+    for (Merge merge : ordered) {
+      Target target = merge.staging.target;
+      Tally one = merge.run(link, requireNonNull(staged.get(merge)));
+      status.addPublishedDeletes(link, target.layout.table.name, one.deleted);
+      all = all.plus(one);
+      // In a session of the writer's own, since preSql can change how a definition is spelt.
+      server.withRollback(other -> target.verify(new Catalog(other, server.info())));
+    }
+    status.markPublished(link);
+    return all;
+  }
+
+  private void requireRows(Merge merge, boolean removedRows, Map<Merge, Long> staged) {
+    if (removedRows && !config.allowEmpty && requireNonNull(staged.get(merge)) == 0) {
+      throw new WriterException(
+          "the job would remove rows and has none to put into "
+              + merge.staging.target.layout.table.name
+              + ": its source was empty, or every row was rejected. Set allowEmpty to true if that is meant");
+    }
+  }
+
+  private List<Merge> parentsFirst() {
+    Map<TableName, Merge> left = new LinkedHashMap<>();
+    merges.forEach(merge -> left.put(merge.staging.target.layout.table.name, merge));
+    List<Merge> ordered = new ArrayList<>();
+    merges.forEach(merge -> visit(merge.staging.target.layout.table.name, left, ordered));
+    return ordered;
+  }
+
+  private static void visit(TableName table, Map<TableName, Merge> left, List<Merge> ordered) {
+    Merge merge = left.remove(table);
+    if (merge != null) {
+      merge.staging.target.layout.keys.parents.forEach(key -> visit(key.table, left, ordered));
+      ordered.add(merge);
+    }
+  }
+
   void dropTables(Retry patient) {
+    preSql.close();
     while (!toDrop.isEmpty()) {
       TableName table = toDrop.get(0);
       try {

@@ -1,9 +1,12 @@
 package matrixonewriter.job;
 
+import static java.util.Arrays.asList;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -14,6 +17,7 @@ import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.value.Moment;
 import matrixonewriter.write.Rejection;
+import org.jspecify.annotations.Nullable;
 
 /** A job's rejected rows as JSON lines. docs/operations.md fixes the format. */
 final class RejectFile {
@@ -45,18 +49,24 @@ final class RejectFile {
   }
 
   synchronized void add(TableName table, List<String> columns, Rejection rejection) {
+    List<@Nullable Object> values = asList(rejection.values);
     try {
       json.writeStartObject();
       json.writeStringField("job_id", jobId);
       json.writeStringField("table", table.toString());
       json.writeStringField("reason", rejection.reason);
       json.writeObjectFieldStart("row");
-      for (int index = 0; index < columns.size(); index++) {
-        Object value = rejection.values[index];
-        json.writeObjectField(
-            columns.get(index), value instanceof Moment ? value.toString() : value);
+      for (int index = 0; index < Math.min(columns.size(), values.size()); index++) {
+        json.writeObjectField(columns.get(index), plain(values.get(index)));
       }
       json.writeEndObject();
+      if (values.size() > columns.size()) {
+        json.writeArrayFieldStart("extra");
+        for (Object value : values.subList(columns.size(), values.size())) {
+          json.writeObject(plain(value));
+        }
+        json.writeEndArray();
+      }
       json.writeEndObject();
       json.writeRaw('\n');
       // Line by line, so that even a killed job leaves whole lines for all that it reported.
@@ -65,6 +75,11 @@ final class RejectFile {
     } catch (IOException e) {
       throw failure(e);
     }
+  }
+
+  /** Dates and DataX's doubles are written as text. */
+  private static @Nullable Object plain(@Nullable Object value) {
+    return value instanceof Moment || value instanceof BigDecimal ? value.toString() : value;
   }
 
   /** A job that rejected nothing leaves no file. */

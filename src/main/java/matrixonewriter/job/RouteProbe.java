@@ -1,165 +1,236 @@
 package matrixonewriter.job;
 
+import static java.util.Arrays.asList;
 import static java.util.Collections.emptyList;
-import static java.util.Collections.singletonList;
-import static java.util.stream.Collectors.toList;
 
 import java.sql.SQLException;
-import java.util.EnumSet;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.concurrent.ConcurrentHashMap;
 import matrixonewriter.config.LoadMethod;
-import matrixonewriter.config.WriteMode;
+import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterConfig;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.conflict.ConflictStrategy;
 import matrixonewriter.send.Action;
-import matrixonewriter.send.BulkSender;
-import matrixonewriter.send.Key;
 import matrixonewriter.send.Layout;
+import matrixonewriter.send.Loader;
+import matrixonewriter.send.Route;
+import matrixonewriter.send.Routes;
 import matrixonewriter.send.Rows;
-import matrixonewriter.send.StatementSender;
+import matrixonewriter.send.Transfer;
+import matrixonewriter.send.WriteSql;
+import matrixonewriter.server.Fault;
 import matrixonewriter.server.Link;
+import matrixonewriter.server.Privileges;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
-import matrixonewriter.write.TableWriter;
+import matrixonewriter.server.Sql;
+import matrixonewriter.server.Trait;
 import org.jspecify.annotations.Nullable;
 
-/** The way of sending into one table: chosen, tried with no rows, and explained. */
+/** Finds the routes into one table by trying each statement with no rows, and explains them. */
 final class RouteProbe {
-
-  final TableWriter outlet;
-
-  /** For the log. */
-  final String description;
-
   private final Server server;
   private final Layout layout;
-  private final Retry retry;
+  private final TableName table;
+  private final WriterConfig config;
+  private final Privileges privileges;
+  private final WriteSql sql;
 
-  RouteProbe(Server server, Layout layout, WriterConfig config, Retry retry) {
+  /** What has worked through a scratch table in a database, which then holds for all its tables. */
+  private final Set<List<Object>> provenScratch;
+
+  /** For each kind of action that was tried through a scratch table, why it failed, if it did. */
+  private final Map<Action.Kind, Optional<String>> scratchObstacles = new ConcurrentHashMap<>();
+
+  private String description = "";
+
+  RouteProbe(
+      Server server,
+      Layout layout,
+      WriterConfig config,
+      Retry retry,
+      Set<List<Object>> provenScratch) {
     this.server = server;
     this.layout = layout;
-    this.retry = retry;
-    StatementSender statements = new StatementSender(layout, server.info(), config.statementRows);
-    BulkSender trial = new BulkSender(layout, statements, EnumSet.allOf(Action.Kind.class));
-    String obstacle =
-        config.loadMethod == LoadMethod.INSERT ? "loadMethod is insert" : loadObstacle(trial);
-    if (obstacle != null) {
-      requireNotBulk(config, obstacle);
-      require("INSERT", statements::touch);
-    }
+    this.config = config;
+    this.provenScratch = provenScratch;
+    table = layout.table.name;
+    privileges = new Privileges(server, retry);
+    sql = new WriteSql(layout);
+  }
 
-    Set<Action.Kind> throughScratch = EnumSet.noneOf(Action.Kind.class);
-    String scratchObstacle = null;
-    for (Action overwrite : overwrites(config.writeMode)) {
-      require("writeMode " + config.writeMode, link -> statements.touch(link, overwrite));
-      String refusal = obstacle == null ? scratchRefusal(trial, overwrite) : null;
-      if (refusal == null) {
-        throughScratch.add(overwrite.kind);
-      } else {
-        scratchObstacle = "no scratch table can be used: " + refusal;
-        requireNotBulk(config, scratchObstacle);
+  /** For the log, once {@link #routes} has run. */
+  String description() {
+    return description;
+  }
+
+  Routes routes(ConflictStrategy strategy) {
+    String loadObstacle =
+        config.loadMethod == LoadMethod.INSERT ? "loadMethod is insert" : loadObstacle();
+    Route first = firstRoute(loadObstacle);
+    boolean reinserts = reinserts(strategy);
+    for (Action change : requireChanges(strategy, reinserts)) {
+      String obstacle = first == Route.INSERT ? null : scratchObstacle(change);
+      if (obstacle != null && !description.contains(obstacle)) {
+        requireNotBulk(obstacle);
+        description += ", with statements for stored keys, because " + obstacle;
       }
     }
-    boolean updatesByReplacing =
-        obstacle == null
-            && config.writeMode == WriteMode.UPDATE
-            && layout.matrixOne
-            && layout.updatesWholeRow
-            && scratchRefusal(trial, delete()) == null;
-    if (updatesByReplacing) {
-      throughScratch.add(Action.Kind.DELETE);
-    }
-
-    outlet =
-        new TableWriter(
-            server,
-            layout,
-            obstacle == null ? new BulkSender(layout, statements, throughScratch) : statements,
-            config,
-            updatesByReplacing);
-    if (obstacle != null) {
-      description = "INSERT batches, because " + obstacle;
-    } else {
-      description =
-          "bulk load"
-              + (scratchObstacle == null
-                  ? ""
-                  : ", with statements for stored keys, because " + scratchObstacle);
-    }
+    boolean locks = loadObstacle == null && layout.dialect.has(Trait.LOAD_LOCKS_TABLE);
+    return new Routes(layout, first, locks, reinserts, this::allowsScratch, config, server.info());
   }
 
-  private interface Trial {
-    void run(Link link) throws SQLException;
+  /**
+   * The routes by which staged rows reach this table. Publishing locks it whatever loadMethod is.
+   */
+  Routes routesFromStaging(ConflictStrategy strategy) {
+    requireInsert();
+    boolean reinserts = reinserts(strategy);
+    requireChanges(strategy, reinserts);
+    boolean locks = layout.dialect.has(Trait.LOAD_LOCKS_TABLE) && loadObstacle() == null;
+    return new Routes(
+        layout, Route.SCRATCH, locks, reinserts, kind -> false, config, server.info());
   }
 
-  private @Nullable String loadObstacle(BulkSender bulk) {
-    if (!server.info().loadsInBulk()) {
-      return "bulk loads need MatrixOne 3 or MySQL 8";
+  private Route firstRoute(@Nullable String loadObstacle) {
+    String obstacle = loadObstacle == null ? layout.directObstacle() : loadObstacle;
+    if (obstacle == null) {
+      description = "bulk load";
+      return Route.DIRECT;
     }
-    return layout.loadObstacle == null ? refusal(bulk::touch) : layout.loadObstacle;
+    if (loadObstacle == null) {
+      String noScratch = scratchObstacle(Action.insert(new int[0]));
+      if (noScratch == null) {
+        description = "bulk load through a scratch table, because " + obstacle;
+        return Route.SCRATCH;
+      }
+      obstacle += ", and " + noScratch;
+    }
+    requireInsert();
+    requireNotBulk(obstacle);
+    description = "INSERT batches, because " + obstacle;
+    return Route.INSERT;
   }
 
-  private void requireNotBulk(WriterConfig config, String obstacle) {
+  private @Nullable String loadObstacle() {
+    if (!layout.dialect.has(Trait.BULK_LOAD)) {
+      return "bulk loads need MatrixOne or MySQL 8";
+    }
+    SQLException failure =
+        privileges.failureOf("Trying a load into " + table, new Loader(layout, false)::loadNothing);
+    return failure == null ? null : WriterException.describe(failure);
+  }
+
+  private void requireNotBulk(String obstacle) {
     if (config.loadMethod == LoadMethod.LOAD) {
       throw new WriterException(
-          "loadMethod is load, but " + layout.table + " cannot be loaded in bulk: " + obstacle);
+          "loadMethod is load, but " + table + " cannot be loaded in bulk: " + obstacle);
     }
   }
 
-  /** Each thing that the mode may do to a stored row, with no rows to do it to. */
-  private List<Action> overwrites(WriteMode mode) {
-    if (!mode.overwrites()) {
-      return emptyList();
+  private void requireInsert() {
+    SQLException failure =
+        privileges.failureOf(
+            "Trying an INSERT into " + table, link -> link.execute(sql.insertNothing()));
+    if (failure != null) {
+      // MatrixOne reads a table's keys to check them, as this user.
+      boolean alsoReads =
+          layout.isKeyed()
+              && layout.dialect.has(Trait.GRANTS_TO_ROLES)
+              && privileges.failureOf("Reading " + table, this::select) != null;
+      throw privileges.explain(
+          "INSERT on " + table,
+          failure,
+          () -> privileges.grantOnTable(alsoReads ? "INSERT, SELECT" : "INSERT", table));
     }
-    if (mode == WriteMode.REPLACE) {
-      return singletonList(
-          layout.matrixOne ? delete() : new Action(Action.Kind.REPLACE, Action.NO_ROWS, null));
-    }
-    if (!layout.matrixOne) {
-      return singletonList(
-          new Action(
-              Action.Kind.UPSERT, Action.NO_ROWS, null, layout.select(field -> field.updatable)));
-    }
-    Key key = layout.keys.get(0);
-    // With and without a change to the other keys.
-    return Stream.of(
-            layout.select(field -> field.updatable && !field.inKey), layout.updatableBesides(key))
-        .filter(assigned -> assigned.length > 0)
-        .map(assigned -> Action.update(layout, Action.NO_ROWS, key, assigned))
-        .collect(toList());
+  }
+
+  private void select(Link link) throws SQLException {
+    link.query(
+        "SELECT "
+            + Sql.names(layout.names(layout.allFields()))
+            + " FROM "
+            + Sql.name(table)
+            + " WHERE 1 = 0");
+  }
+
+  private boolean reinserts(ConflictStrategy strategy) {
+    return strategy.keepsStoredValues()
+        && layout.dialect.has(Trait.REINSERT_BEATS_UPDATE)
+        && layout.updatesWholeRow()
+        && privileges.failureOf(
+                "Trying a DELETE from " + table, link -> link.execute(sql.withoutRows(delete())))
+            == null;
   }
 
   private Action delete() {
-    return new Action(Action.Kind.DELETE, Action.NO_ROWS, layout.keys.get(0));
+    return Action.withoutRows(Action.Kind.DELETE, layout.keys.unique.get(0));
   }
 
-  private @Nullable String scratchRefusal(BulkSender bulk, Action action) {
-    return refusal(link -> bulk.sendThroughScratch(link, new Rows(layout.fields.size()), action));
-  }
-
-  private void require(String what, Trial trial) {
-    String refusal = refusal(trial);
-    if (refusal != null) {
-      throw new WriterException(
-          "this user cannot use " + what + " on " + layout.table + ": " + refusal);
+  /** Proves the privileges for what the mode may do to stored rows, and gives those things. */
+  private List<Action> requireChanges(ConflictStrategy strategy, boolean reinserts) {
+    String purpose = "writeMode " + config.writeMode + " on " + table;
+    if (strategy.overwrites() && !strategy.isLeftToServer(layout)) {
+      privileges.require(purpose, "SELECT", table, this::select);
     }
+    // Only a row that leaves its id to the server is still updated where rows are reinserted.
+    List<Action> changes =
+        new ArrayList<>(
+            reinserts && layout.autoIncrement == Layout.NONE
+                ? emptyList()
+                : strategy.trials(layout));
+    for (Action change : changes) {
+      String needed =
+          change.kind == Action.Kind.DELETE || change.kind == Action.Kind.REPLACE
+              ? "DELETE"
+              : "UPDATE";
+      privileges.require(purpose, needed, table, link -> link.execute(sql.withoutRows(change)));
+    }
+    if (reinserts) {
+      changes.add(delete());
+    }
+    return changes;
   }
 
-  private @Nullable String refusal(Trial trial) {
-    try {
-      retry.attempt(
-          "Checking privileges on " + layout.table,
-          () ->
-              server.withRollback(
-                  link -> {
-                    trial.run(link);
-                    return true;
-                  }));
+  /**
+   * Inserts are tried only once they are wanted. The rest are tried first, while nothing is locked.
+   */
+  private boolean allowsScratch(Action.Kind kind) {
+    return kind == Action.Kind.INSERT
+        ? scratchObstacle(Action.insert(new int[0])) == null
+        : Optional.empty().equals(scratchObstacles.get(kind));
+  }
+
+  private @Nullable String scratchObstacle(Action action) {
+    return scratchObstacles
+        .computeIfAbsent(action.kind, kind -> Optional.ofNullable(tryScratch(action)))
+        .orElse(null);
+  }
+
+  private @Nullable String tryScratch(Action action) {
+    List<Object> proof = asList(server, table.database(), action.kind);
+    Routes trial =
+        new Routes(layout, Route.SCRATCH, false, false, kind -> true, config, server.info());
+    SQLException failure =
+        provenScratch.contains(proof)
+            ? null
+            : privileges.failureOf(
+                "Trying a scratch table for " + table,
+                link ->
+                    new Transfer(link, trial, Route.SCRATCH, false, new Rows(0))
+                        .sendThroughScratch(action));
+    if (failure == null) {
+      provenScratch.add(proof);
       return null;
-    } catch (SQLException e) {
-      return WriterException.describe(e);
     }
+    return "no scratch table can be used"
+        + (Fault.of(failure) == Fault.DENIED
+            ? " without " + privileges.grantForScratch(table)
+            : ": " + WriterException.describe(failure));
   }
 }

@@ -8,6 +8,7 @@ import matrixonewriter.config.Destination;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.server.Fault;
 import matrixonewriter.server.Link;
+import matrixonewriter.server.Privileges;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
 import org.slf4j.Logger;
@@ -34,31 +35,32 @@ final class Script {
    * Runs in autocommit on a connection of its own. Only connecting and {@code first} are ever
    * repeated.
    */
-  void run(Server server, Retry retry, Link.Work<?> first) {
-    if (statements.isEmpty()) {
-      return;
+  void run(Server server, Retry retry, Privileges.Trial first) {
+    if (!statements.isEmpty()) {
+      retry.run(
+          "Connecting for " + key,
+          () ->
+              server.borrowForScript(
+                  link -> {
+                    first.run(link);
+                    runOn(link);
+                    return true;
+                  }));
     }
+  }
+
+  void runOn(Link link) {
     LOG.info("Running {} for {}", key, destination.table);
-    retry.run(
-        "Connecting for " + key,
-        () ->
-            server.borrowForScript(
-                link -> {
-                  first.on(link);
-                  for (int index = 0; index < statements.size(); index++) {
-                    try {
-                      link.execute(statements.get(index));
-                    } catch (SQLException e) {
-                      throw failure(
-                          index,
-                          Fault.isLinkLost(e)
-                              ? "lost its connection, and may or may not have run"
-                              : "failed",
-                          e);
-                    }
-                  }
-                  return true;
-                }));
+    for (int index = 0; index < statements.size(); index++) {
+      try {
+        link.execute(statements.get(index));
+      } catch (SQLException e) {
+        throw failure(
+            index,
+            Fault.isLinkLost(e) ? "lost its connection, and may or may not have run" : "failed",
+            e);
+      }
+    }
   }
 
   /**

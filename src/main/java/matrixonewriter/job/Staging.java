@@ -1,40 +1,73 @@
 package matrixonewriter.job;
 
-import static java.util.Collections.singletonList;
-import static java.util.stream.Collectors.toList;
+import static java.util.Collections.emptyList;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Collection;
 import java.util.List;
-import java.util.stream.Stream;
+import matrixonewriter.config.Publish;
 import matrixonewriter.config.TableName;
-import matrixonewriter.config.WriteMode;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.send.Action;
-import matrixonewriter.send.Key;
+import matrixonewriter.conflict.ConflictStrategy;
 import matrixonewriter.send.Layout;
-import matrixonewriter.send.WriteSql;
+import matrixonewriter.server.Catalog;
 import matrixonewriter.server.Link;
 import matrixonewriter.server.Sql;
+import matrixonewriter.server.Table;
+import matrixonewriter.server.TableSignature;
 
-/** The table where one target's rows wait, and the statements that move them into the target. */
+/** The table where one target's rows wait for {@code publish}. */
 final class Staging {
-  static final String MARK = "__datax_staging_";
+  private static final String MARK = "__datax_staging_";
 
   /** What is left of a name's 64 characters after the mark, the job id and a number. */
   private static final int STEM_LENGTH = 20;
 
   final Target target;
   final Layout layout;
-  private final WriteSql sql;
 
-  Staging(Target target, String jobId, int number) {
+  /** How rows are written into it. */
+  final ConflictStrategy strategy;
+
+  /**
+   * Whether the target's strategy is played on its rows, in their order, when they are published.
+   */
+  final boolean replayed;
+
+  private final TableSignature signature;
+
+  /** Creates the table. {@code siblings} are all the tables that the job publishes. */
+  Staging(Link link, Target target, TableName name, Publish publish, Collection<TableName> siblings)
+      throws SQLException {
     this.target = target;
+    Layout into = target.layout;
+    replayed = publish == Publish.APPEND && target.strategy.overwrites();
+    // What a version or a delete does depends on the target's rows, so all such rows are kept.
+    boolean log = replayed && ConflictStrategy.followsChanges(into);
+    strategy = log ? ConflictStrategy.INSERT : target.strategy;
+    StagingDefinition definition =
+        new StagingDefinition(into, replayed, log, replayed && target.strategy.keepsStoredValues());
+    link.execute(definition.createSql(name));
+    link.commit();
+    Catalog.Entry entry = new Catalog(link, target.server.info()).entry(name);
+    signature = entry.signature;
+    // A parent that the job publishes too can be judged only once both tables have their rows.
+    List<Table.ForeignKey> parents =
+        new ArrayList<>(into.table.foreignKeys == null ? emptyList() : into.table.foreignKeys);
+    parents.removeIf(key -> siblings.contains(key.parent));
     layout =
-        target.stagedIn(
-            target.table.name.sibling(prefix(target.table.name) + jobId + "_" + number));
-    sql = new WriteSql(layout, target.table.name);
+        new Layout(
+            new Table(
+                entry.table.name,
+                definition.columns,
+                definition.keys,
+                parents,
+                emptyList(),
+                entry.table.features),
+            into.table.keys,
+            into.mapping,
+            target.codecs);
   }
 
   /** How the names of a table's staging tables begin, whichever job made them. */
@@ -42,84 +75,18 @@ final class Staging {
     return table.name().substring(0, Math.min(table.name().length(), STEM_LENGTH)) + MARK;
   }
 
-  String createSql() {
-    return "CREATE TABLE IF NOT EXISTS "
-        + sql.emptyCopy(layout.table, layout.allFields(), layout.keys);
+  TableSignature signature() {
+    return signature;
   }
 
-  /** Writes nothing, but makes this node wait for what the others committed. */
-  void catchUp(Link link) throws SQLException {
-    link.execute(new WriteSql(layout, layout.table).insertNothing());
-  }
-
-  long count(Link link) throws SQLException {
-    return Long.parseLong(link.queryRow("SELECT COUNT(*) FROM " + Sql.name(layout.table)).get(0));
-  }
-
-  void deleteFromTarget(Link link, String condition) throws SQLException {
-    link.execute("DELETE FROM " + Sql.name(target.table.name) + " WHERE " + condition);
-  }
-
-  /** Moves the rows in, and gives how many were skipped. No two staged rows share a key by now. */
-  long merge(Link link, WriteMode mode, long staged) throws SQLException {
-    long matched = 0;
-    for (Key key : mode == WriteMode.INSERT ? Collections.<Key>emptyList() : layout.keys) {
-      if (mode == WriteMode.REPLACE) {
-        link.execute(
-            sql.from(layout.table, new Action(Action.Kind.DELETE, Action.NO_ROWS, key), "1 = 1"));
-        continue;
-      }
-      int[] assigned = layout.updatableBesides(key);
-      if (mode == WriteMode.UPDATE && assigned.length > 0) {
-        Action update = Action.update(target.layout, Action.NO_ROWS, key, assigned);
-        if (update.kind == Action.Kind.UPSERT && layout.keys.size() == 1) {
-          // It inserts the new rows too.
-          inGroups(link, update);
-          return 0;
-        }
-        inGroups(link, new Action(Action.Kind.UPDATE, Action.NO_ROWS, key, assigned));
-      }
-      matched += link.execute(sql.deleteMatchedFromSource(layout.table, key));
-    }
-    long inserted = inGroups(link, new Action(Action.Kind.INSERT, Action.NO_ROWS, null));
-    if (matched + inserted != staged) {
+  /** Gives the number of staged rows, which must be what the tasks wrote. */
+  long count(Link link, long expected) throws SQLException {
+    long staged = link.queryNumber("SELECT COUNT(*) FROM " + Sql.name(layout.table.name));
+    boolean mayBeFewer = strategy.isLeftToServer(layout) && staged > 0;
+    if (staged > expected || (staged < expected && !mayBeFewer)) {
       throw new WriterException(
-          staged
-              + " rows were staged, but "
-              + (matched + inserted)
-              + " reached "
-              + target.table.name);
+          layout.table.name + " holds " + staged + " rows, but the tasks wrote " + expected);
     }
-    return mode == WriteMode.INSERT_IGNORE ? matched : 0;
-  }
-
-  private long inGroups(Link link, Action action) throws SQLException {
-    long count = 0;
-    for (String condition : groups()) {
-      count += link.execute(sql.from(layout.table, action, condition));
-    }
-    return count;
-  }
-
-  /**
-   * Conditions that part the staged rows into those that may share a statement. Given numbers go
-   * first, so that none is drawn for another row.
-   */
-  private List<String> groups() {
-    List<List<String>> nullable = new ArrayList<>();
-    if (layout.autoIncrement != Layout.NONE) {
-      nullable.add(layout.names(new int[] {layout.autoIncrement}));
-    }
-    target.layout.quirks.nullSensitiveKeys.forEach(key -> nullable.add(key.columns));
-    List<String> groups = singletonList("1 = 1");
-    for (List<String> columns : nullable) {
-      String whole = Sql.each(columns, "s.%s IS NOT NULL", " AND ");
-      groups =
-          groups.stream()
-              .flatMap(
-                  group -> Stream.of(group + " AND " + whole, group + " AND NOT (" + whole + ")"))
-              .collect(toList());
-    }
-    return groups;
+    return staged;
   }
 }

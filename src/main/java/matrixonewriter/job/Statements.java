@@ -8,11 +8,13 @@ import java.util.regex.Pattern;
 
 /** What the user's SQL does, as far as the first word of each statement tells. */
 final class Statements {
-  private static final String COMMENT = "/\\*(?s:.*?)\\*/|(?:--\\s|#)[^\\n]*";
+  /** Not one that starts with an exclamation mark: the server runs what is in that. */
+  private static final String COMMENT = "/\\*(?!!)(?s:.*?)\\*/|(?:--\\s|#)[^\\n]*";
+
   private static final String QUOTED =
       "'(?:[^'\\\\]++|\\\\(?s:.))*+'|\"(?:[^\"\\\\]++|\\\\(?s:.))*+\"|`[^`]*+`";
   private static final Pattern TOKEN = Pattern.compile(COMMENT + "|" + QUOTED + "|;");
-  private static final Pattern VERB = Pattern.compile("(?:\\s|" + COMMENT + ")*+(\\w*)");
+  private static final Pattern VERB = Pattern.compile("(?:\\s|/\\*!\\d*|" + COMMENT + ")*+(\\w*)");
   private static final String TABLE = "((?:`[^`]*+`|[^\\s`,;/#])++)(?:\\s|" + COMMENT + ")*+";
   private static final Pattern EMPTYING =
       Pattern.compile("(?i)(?:truncate\\s+(?:table\\s+)?|delete\\s+from\\s+)" + TABLE);
@@ -48,7 +50,19 @@ final class Statements {
   }
 
   static boolean removesRows(String statement) {
-    return verb(statement).matches("delete|truncate");
+    return verb(statement).matches("delete|truncate")
+        || (verb(statement).equals("with") && bare(statement).matches("(?is).*\\)\\s*delete\\b.*"));
+  }
+
+  /** Whether later statements of the same session may depend on this one having run there. */
+  static boolean setsSession(String statement) {
+    return verb(statement).matches("set|use|call|prepare|execute|do|select|with")
+        || bare(statement).matches("(?is).*(@(?!table)|\\btemporary\\b).*");
+  }
+
+  /** Without comments and quoted text. */
+  private static String bare(String statement) {
+    return TOKEN.matcher(statement).replaceAll(" ");
   }
 
   /**
@@ -57,8 +71,9 @@ final class Statements {
    */
   static String keepingTable(String statement) {
     Matcher verb = VERB.matcher(statement);
-    Matcher emptying =
-        EMPTYING.matcher(verb.lookingAt() ? statement.substring(verb.start(1)) : statement);
+    // The end of a comment that the server runs would be cut off.
+    boolean plain = verb.lookingAt() && !statement.contains("/*!");
+    Matcher emptying = EMPTYING.matcher(plain ? statement.substring(verb.start(1)) : "");
     return emptying.matches() ? "DELETE FROM " + emptying.group(1) + " WHERE 1 = 1" : statement;
   }
 }

@@ -6,30 +6,41 @@ import static java.util.Objects.requireNonNull;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import matrixonewriter.config.TableName;
-import matrixonewriter.config.WriterException;
 import matrixonewriter.server.Catalog;
 import matrixonewriter.server.Fault;
 import matrixonewriter.server.Link;
+import matrixonewriter.server.Privileges;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
 import matrixonewriter.server.Sql;
+import matrixonewriter.server.Trait;
 import matrixonewriter.write.Ledger;
 import matrixonewriter.write.Tally;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * One job's rows in a status table on one server. docs/operations.md fixes the columns as a format.
  */
 final class StatusTable {
+  private static final Logger LOG = LoggerFactory.getLogger(StatusTable.class);
+
+  /** A table of format 1 lacks it. */
+  private static final String DELETED_COLUMN = "rows_deleted BIGINT NOT NULL DEFAULT 0";
+
   private static final String COLUMNS =
       "job_id VARCHAR(32) NOT NULL, task_id INT NOT NULL, target_table VARCHAR(255) NOT NULL,"
           + " state VARCHAR(16) NOT NULL, job_state VARCHAR(16) NOT NULL,"
           + " rows_written BIGINT NOT NULL DEFAULT 0, rows_skipped BIGINT NOT NULL DEFAULT 0, rows_rejected BIGINT NOT NULL DEFAULT 0,"
           + " bytes_written BIGINT NOT NULL DEFAULT 0, batches BIGINT NOT NULL DEFAULT 0, published TINYINT NOT NULL DEFAULT 0,"
-          + " started_at TIMESTAMP(3) NULL, updated_at TIMESTAMP(3) NULL, error TEXT, PRIMARY KEY (job_id, task_id)";
+          + " started_at TIMESTAMP(3) NULL, updated_at TIMESTAMP(3) NULL, error TEXT, "
+          + DELETED_COLUMN
+          + ", PRIMARY KEY (job_id, task_id)";
   private static final int MAX_ERROR_LENGTH = 4000;
   private static final int ROWS_PER_INSERT = 500;
   private static final String ONE_TASK = " AND task_id = ?";
@@ -37,6 +48,8 @@ final class StatusTable {
   final Server server;
   final TableName name;
   private final String jobId;
+  private final Map<TableName, Integer> firstTasks = new HashMap<>();
+  private boolean countsDeleted;
 
   StatusTable(Server server, TableName name, String jobId) {
     this.server = server;
@@ -49,38 +62,93 @@ final class StatusTable {
    * missing.
    */
   void check(Retry retry, boolean create) {
-    retry.run(
-        "Preparing statusTable " + name,
-        () ->
-            server.transact(
-                link -> {
-                  Catalog catalog = new Catalog(link, server.info());
-                  if (!catalog.exists(name)) {
-                    if (!create) {
-                      return false;
-                    }
-                    link.execute(
-                        "CREATE TABLE IF NOT EXISTS " + Sql.name(name) + " (" + COLUMNS + ")");
-                    link.commit();
-                  }
-                  if (!catalog.isTransactional(name)) {
-                    throw new WriterException(
-                        "statusTable " + name + " must have a storage engine with transactions");
-                  }
-                  link.execute(
-                      "INSERT INTO "
-                          + Sql.name(name)
-                          + " (job_id, task_id, target_table, state, job_state) SELECT '', 0, '', '', '' FROM dual WHERE 1 = 0");
-                  return update(
-                          link,
-                          "rows_written = rows_skipped + rows_rejected + bytes_written + batches + published, started_at = NULL, error = NULL",
-                          " AND 1 = 0")
-                      == 0;
-                }));
+    Privileges privileges = new Privileges(server, retry);
+    String purpose = "statusTable " + name;
+    if (!retry.run(
+        "Preparing " + purpose, () -> server.withRollback(link -> catalog(link).exists(name)))) {
+      if (!create) {
+        return;
+      }
+      server.noteNewTables();
+      try {
+        retry.attempt(
+            "Creating " + purpose,
+            () ->
+                server.transact(
+                    link ->
+                        link.execute(
+                            "CREATE TABLE IF NOT EXISTS "
+                                + Sql.name(name)
+                                + " ("
+                                + COLUMNS
+                                + ")")));
+      } catch (SQLException e) {
+        throw privileges.explain(purpose, e, () -> privileges.grantToCreate(name));
+      }
+    }
+    countsDeleted =
+        retry
+            .run(
+                "Preparing " + purpose,
+                () -> server.withRollback(link -> catalog(link).describe(name)))
+            .hasColumn("rows_deleted");
+    privileges.require(
+        purpose,
+        "SELECT, INSERT, UPDATE",
+        name,
+        link -> {
+          link.execute(
+              "INSERT INTO "
+                  + Sql.name(name)
+                  + " (job_id, task_id, target_table, state, job_state) SELECT '', 0, '', '', '' FROM dual WHERE 1 = 0");
+          update(
+              link,
+              "rows_written = rows_skipped + rows_rejected + bytes_written + batches + published, started_at = NULL, error = NULL",
+              " AND 1 = 0");
+        });
+  }
+
+  private Catalog catalog(Link link) {
+    return new Catalog(link, server.info());
+  }
+
+  /**
+   * For a job that deletes: adds the column for that to an older table, where this harms nobody.
+   */
+  void upgrade(Retry retry) {
+    if (countsDeleted) {
+      return;
+    }
+    String sql = "ALTER TABLE " + Sql.name(name) + " ADD COLUMN " + DELETED_COLUMN;
+    try {
+      countsDeleted =
+          retry.attempt(
+              "Upgrading statusTable " + name,
+              () -> server.transact(link -> !hasGrantsToLose(link) && link.execute(sql) >= 0));
+    } catch (SQLException e) {
+      LOG.debug("statusTable {} was not upgraded: error {}", name, e.getErrorCode());
+    }
+    if (!countsDeleted) {
+      LOG.warn(
+          "statusTable {} has no column rows_deleted, so deleted rows count in rows_written. To add it, run {} and repeat the table's grants",
+          name,
+          sql);
+    }
+  }
+
+  private boolean hasGrantsToLose(Link link) throws SQLException {
+    return server.dialect().has(Trait.ALTER_LOSES_GRANTS)
+        && !link.query(
+                "SELECT 1 FROM mo_catalog.mo_role_privs AS p JOIN mo_catalog.mo_tables AS t ON p.obj_id = t.rel_id"
+                    + " WHERE t.reldatabase = LOWER(?) AND t.relname = LOWER(?) AND p.obj_type = 'table' AND p.role_name <> current_role_name()",
+                name.database(),
+                name.name())
+            .isEmpty();
   }
 
   /** Adds a pending row for each task. */
   void register(Retry retry, Map<Integer, TableName> tasks) {
+    tasks.forEach((task, table) -> firstTasks.putIfAbsent(table, task));
     List<Object> values = new ArrayList<>();
     tasks.forEach((task, table) -> values.addAll(asList(jobId, task, table.toString())));
     for (int from = 0; from < values.size(); from += 3 * ROWS_PER_INSERT) {
@@ -122,6 +190,14 @@ final class StatusTable {
     requireRow(update(link, "published = 1", ""));
   }
 
+  /** Deletes that were staged are counted in the row of their table's first task. */
+  void addPublishedDeletes(Link link, TableName target, long deleted) throws SQLException {
+    if (countsDeleted && deleted > 0) {
+      updateTask(
+          link, requireNonNull(firstTasks.get(target)), "rows_deleted = rows_deleted + " + deleted);
+    }
+  }
+
   boolean isPublished(Link link) throws SQLException {
     return readLocked(link, "published", 0) == 1;
   }
@@ -133,8 +209,9 @@ final class StatusTable {
         updateTask(
             link,
             task,
-            "rows_written = ?, rows_skipped = ?, rows_rejected = ?, bytes_written = ?, batches = ?",
-            totals.written,
+            "rows_written = ?, rows_skipped = ?, rows_rejected = ?, bytes_written = ?, batches = ?"
+                + (countsDeleted ? ", rows_deleted = " + totals.deleted : ""),
+            totals.written + (countsDeleted ? 0 : totals.deleted),
             totals.skipped,
             totals.rejected,
             totals.bytes,

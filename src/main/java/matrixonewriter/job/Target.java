@@ -1,56 +1,69 @@
 package matrixonewriter.job;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
+
+import java.sql.SQLException;
 import java.util.List;
 import matrixonewriter.config.Destination;
-import matrixonewriter.config.TableName;
+import matrixonewriter.config.Publish;
 import matrixonewriter.config.WriterConfig;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.conflict.ConflictStrategy;
+import matrixonewriter.send.ColumnMapping;
 import matrixonewriter.send.Layout;
+import matrixonewriter.send.Loader;
+import matrixonewriter.send.Route;
+import matrixonewriter.send.Routes;
+import matrixonewriter.send.WriteSql;
 import matrixonewriter.server.Catalog;
+import matrixonewriter.server.Link;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
 import matrixonewriter.server.Table;
-import matrixonewriter.source.ReaderSchema;
+import matrixonewriter.server.TableColumn;
+import matrixonewriter.server.TableSignature;
+import matrixonewriter.server.Trait;
 import matrixonewriter.value.Codecs;
+import matrixonewriter.write.TableWriter;
+import org.jspecify.annotations.Nullable;
 
-/** One table of the job, checked and matched to the job's columns. */
+/** One table of the job, matched to the job's columns. */
 final class Target {
   final Destination destination;
   final Server server;
-  final Table table;
   final Layout layout;
+  final Codecs codecs;
+  final ConflictStrategy strategy;
+  TableSignature signature;
   private final WriterConfig config;
-  private final Codecs codecs;
-  private final Retry retry;
+  private @Nullable TableWriter writer;
 
-  /** {@code columns} is empty for all of this table's. */
   Target(
       Destination destination,
       Server server,
+      Catalog.Entry entry,
       List<String> columns,
-      ReaderSchema reader,
       WriterConfig config,
-      Codecs codecs,
-      Retry retry) {
+      Codecs codecs) {
     this.destination = destination;
     this.server = server;
     this.config = config;
     this.codecs = codecs;
-    this.retry = retry;
-    table =
-        retry.run(
-            "Checking table " + destination.table,
-            () ->
-                server.withRollback(
-                    link -> new Catalog(link, server.info()).describe(destination.table)));
+    Table table = entry.table;
+    signature = entry.signature;
+    strategy = ConflictStrategy.of(config.writeMode);
+    List<String> listed =
+        columns.stream()
+            .map(name -> table.hasColumn(name) ? table.column(name).name : name)
+            .collect(toList());
     layout =
         new Layout(
             table,
-            null,
-            columns.isEmpty() ? reader.wildcardColumns(table) : columns,
-            config.updateColumns,
+            new ColumnMapping(
+                listed, config.updateColumns, config.versionColumn, config.deleteMarker),
             codecs);
-    if (config.writeMode.overwrites() && !layout.suppliesKey()) {
+    if (strategy.overwrites() && !layout.keys.areSupplied()) {
       throw new WriterException(
           "writeMode "
               + config.writeMode
@@ -60,15 +73,63 @@ final class Target {
     }
   }
 
-  Layout stagedIn(TableName staging) {
-    return new Layout(table, staging, layout.listed, config.updateColumns, codecs);
+  /** The routes lead into this table, or into its staging table. */
+  void open(Routes routes, ConflictStrategy used, TableSignature written) {
+    writer = new TableWriter(server, routes, used, written, config);
   }
 
-  /**
-   * Picks the way of sending into this table or its staging table, and proves the privileges for
-   * it.
-   */
-  RouteProbe route(Layout into) {
-    return new RouteProbe(server, into, config, retry);
+  TableWriter writer() {
+    return requireNonNull(writer, "the table has no route yet");
+  }
+
+  /** The job's own preSql may have truncated the table, which is no change by another session. */
+  void afterPreSql(Retry retry) {
+    signature =
+        retry.run(
+            "Checking table " + layout.table.name,
+            () ->
+                server.withRollback(
+                    link -> {
+                      catchUp(link);
+                      return signature.afterEmptying(new Catalog(link, server.info()));
+                    }));
+    if (config.publish == null) {
+      open(writer().routes, strategy, signature);
+    }
+  }
+
+  /** Fails if another session has changed the table since it was checked. */
+  boolean verify(Catalog catalog) throws SQLException {
+    signature.verify(catalog);
+    if (!layout.table.hasChildren()
+        && (strategy.overwrites() || config.publish == Publish.OVERWRITE)) {
+      signature.verifyChildless(catalog);
+    }
+    return true;
+  }
+
+  /** Makes the link's node wait for what the job has committed on the others. */
+  void catchUp(Link link) throws SQLException {
+    Routes routes = writer().routes;
+    if (!layout.dialect.has(Trait.COMPUTE_NODES)) {
+      return;
+    }
+    if (routes.first == Route.INSERT || config.publish != null) {
+      link.execute(new WriteSql(layout).insertNothing());
+    } else {
+      new Loader(layout, false).loadNothing(link);
+    }
+  }
+
+  /** The column for each of a record's values. A marker that the table lacks counts as text. */
+  List<TableColumn> listedColumns() {
+    Table table = layout.table;
+    return layout.mapping.listed.stream()
+        .map(
+            name ->
+                table.hasColumn(name)
+                    ? table.column(name)
+                    : new TableColumn(name, "text", true, false, null, null, null))
+        .collect(toList());
   }
 }

@@ -2,7 +2,11 @@ package matrixonewriter.send;
 
 import static java.util.Objects.requireNonNull;
 
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import matrixonewriter.server.Fault;
 import org.jspecify.annotations.Nullable;
 
 /** One thing to do to the table with some rows of a batch. */
@@ -12,21 +16,26 @@ public final class Action {
     INSERT,
     /** Assigns fields in the stored rows that share the key. */
     UPDATE,
+    /** An update that also gives the columns that are not sent their defaults. */
+    RESET,
     /** Removes the stored rows that share the key. */
     DELETE,
     /** The server's own ON DUPLICATE KEY UPDATE. */
     UPSERT,
     /** The server's own REPLACE. */
-    REPLACE
+    REPLACE;
+
+    boolean updates() {
+      return this == UPDATE || this == RESET;
+    }
   }
 
-  /** For an action that is only tried, or whose rows are in a table. */
-  @SuppressWarnings("MutablePublicArray")
-  public static final int[] NO_ROWS = {};
-
   public final Kind kind;
+
+  /** In rising order. */
   public final int[] rows;
-  final int[] assigned;
+
+  public final int[] assigned;
   private final @Nullable Key key;
 
   public Action(Kind kind, int[] rows, @Nullable Key key, int... assigned) {
@@ -36,26 +45,38 @@ public final class Action {
     this.assigned = assigned;
   }
 
-  /**
-   * An update of the rows that {@code key} finds, as an upsert where that is the same, for it is
-   * much quicker.
-   */
-  public static Action update(Layout layout, int[] rows, Key key, int[] assigned) {
-    // MatrixOne's upsert finds a row by its primary key only, assigns no key column, and checks the
-    // whole row.
-    boolean alike =
-        key.isPrimary()
-            && Arrays.stream(assigned).noneMatch(field -> layout.fields.get(field).inKey)
-            && (layout.fields.stream().allMatch(field -> field.updatable)
-                || (layout.keys.size() == 1 && !layout.serverJudges));
-    return new Action(alike ? Kind.UPSERT : Kind.UPDATE, rows, key, assigned);
+  public static Action insert(int[] rows) {
+    return new Action(Kind.INSERT, rows, null);
+  }
+
+  /** For an action that is only tried, or whose rows a condition picks from a table. */
+  public static Action withoutRows(Kind kind, @Nullable Key key, int... assigned) {
+    return new Action(kind, new int[0], key, assigned);
   }
 
   Action forRows(int[] others) {
     return new Action(kind, others, key, assigned);
   }
 
-  Key key() {
+  /** The action in pieces of at most so many rows. */
+  List<Action> chunks(int size) {
+    List<Action> chunks = new ArrayList<>();
+    for (int from = 0; from < rows.length; from += size) {
+      chunks.add(forRows(Arrays.copyOfRange(rows, from, Math.min(rows.length, from + size))));
+    }
+    return chunks;
+  }
+
+  /** The key that finds the stored rows. */
+  public Key key() {
     return requireNonNull(key);
+  }
+
+  /** A plan comes from a look-up, so it is made again if the server found other rows. */
+  void requireFound(long found) throws SQLException {
+    if (found < rows.length) {
+      throw new SQLException(
+          "another session changed a row that this batch had looked up", Fault.TRY_AGAIN);
+    }
   }
 }

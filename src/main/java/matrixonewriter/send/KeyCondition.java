@@ -1,47 +1,39 @@
 package matrixonewriter.send;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
-import java.math.BigInteger;
-import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
-import java.util.StringJoiner;
-import matrixonewriter.server.Link;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import matrixonewriter.server.Sql;
+import matrixonewriter.server.SqlBuffer;
+import matrixonewriter.server.Trait;
 import matrixonewriter.value.Binding;
 import matrixonewriter.value.Codec;
 
-/** A WHERE clause that picks rows by their values of one key, with its parameters. */
+/** Conditions that pick a table's rows by their values of one key. */
 final class KeyCondition {
   /** The most keys for {@link #among}. */
   static final int MAX_KEYS = 5000;
 
-  private final Layout layout;
-  private final Key key;
-  private final List<byte[]> values = new ArrayList<>();
-  private final List<Binding> bindings = new ArrayList<>();
-  private String text = "";
+  static final String ALWAYS = "1 = 1";
 
-  private KeyCondition(Layout layout, Key key) {
-    this.layout = layout;
-    this.key = key;
-  }
+  private KeyCondition() {}
 
   /**
    * Each column between its least and its greatest value in the rows, which takes in their keys and
-   * maybe others.
+   * maybe others. {@code alias} is the table's, such as "t.", or empty.
    */
-  static KeyCondition around(Layout layout, Key key, Rows rows, int from, int to) {
-    KeyCondition condition = new KeyCondition(layout, key);
-    StringJoiner ranges = new StringJoiner(" AND ", " WHERE ", "").setEmptyValue("");
+  static String around(Key key, String alias, Rows rows, int[] chosen) {
+    SqlBuffer sql = new SqlBuffer();
     for (int part = 0; part < key.fields.length; part++) {
-      Codec codec = layout.fields.get(key.fields[part]).codec;
+      Codec codec = key.part(part).codec;
+      if (!codec.sorts() || !key.part(part).comparesAsBytes() || key.prefixes.get(part) > 0) {
+        continue;
+      }
       byte[] least = null;
       byte[] greatest = null;
-      for (int row = from; row < to && codec.sorts(); row++) {
+      for (int row : chosen) {
         byte[] value = rows.value(row, key.fields[part]);
         if (value != null) {
           least = least == null || compare(value, least, codec.binding) < 0 ? value : least;
@@ -50,13 +42,12 @@ final class KeyCondition {
         }
       }
       if (least != null && greatest != null) {
-        ranges.add(layout.comparables(key).get(part) + " BETWEEN ? AND ?");
-        condition.add(least, codec.binding);
-        condition.add(greatest, codec.binding);
+        sql.sql((sql.size() == 0 ? "" : " AND ") + key.column(part, alias) + " BETWEEN ");
+        Literals.append(sql, codec.binding, least, 0, least.length);
+        Literals.append(sql.sql(" AND "), codec.binding, greatest, 0, greatest.length);
       }
     }
-    condition.text = ranges.toString();
-    return condition;
+    return sql.size() == 0 ? ALWAYS : sql.toString();
   }
 
   /** Numbers are whole, with no leading zero. */
@@ -79,78 +70,46 @@ final class KeyCondition {
     return left.length - right.length;
   }
 
-  /**
-   * Exactly the keys of the chosen rows. MatrixOne expands a list of tuples, or of values that need
-   * a cast, into a chain of ORs, which is slow and beside another list crashes it; those go as a
-   * table of text.
-   */
-  static KeyCondition among(Layout layout, Key key, Rows rows, int[] chosen) {
-    KeyCondition condition = new KeyCondition(layout, key);
-    boolean list =
-        !layout.matrixOne
-            || (key.fields.length == 1
-                && layout.fields.get(key.fields[0]).column.kind.matches("\\w*int|\\w*char"));
-    for (int row : chosen) {
-      for (int field : key.fields) {
-        Binding binding = layout.fields.get(field).codec.binding;
-        byte[] value = requireNonNull(rows.value(row, field));
-        if (list || binding == Binding.BYTES) {
-          condition.add(value, binding);
-        } else {
-          condition.add(
-              binding == Binding.BITS ? new BigInteger(1, value).toString().getBytes(UTF_8) : value,
-              Binding.TEXT);
-        }
+  /** Exactly the keys of the chosen rows, none of which holds a NULL. */
+  static String among(Layout layout, Key key, Rows rows, int[] chosen) {
+    SqlBuffer sql = new SqlBuffer();
+    if (chosen.length == 1) {
+      for (int part = 0; part < key.fields.length; part++) {
+        appendValue(
+            sql.sql((part == 0 ? "" : " AND ") + key.column(part, "") + " = "),
+            key,
+            part,
+            rows,
+            chosen[0]);
       }
+      return sql.toString();
     }
-    String parameters = Sql.repeat("?", key.fields.length, ",");
-    String keys =
-        list
-            ? Sql.repeat(
-                key.fields.length == 1 ? parameters : "(" + parameters + ")", chosen.length, ",")
-            : "SELECT "
-                + condition.casts()
-                + " FROM (VALUES "
-                + Sql.repeat("ROW(" + parameters + ")", chosen.length, ",")
-                + ") AS given";
-    condition.text =
-        " WHERE (" + String.join(", ", layout.comparables(key)) + ") IN (" + keys + ")";
-    return condition;
-  }
-
-  private String casts() {
-    StringJoiner casts = new StringJoiner(", ");
-    for (int part = 0; part < key.fields.length; part++) {
-      Field field = layout.fields.get(key.fields[part]);
-      String type =
-          field.codec.comparedAs() == null ? field.column.declaredType : field.codec.comparedAs();
-      casts.add("CAST(column_" + part + " AS " + type + ")");
+    sql.sql('(').sql(eachPart(key, part -> key.column(part, ""))).sql(") IN (");
+    boolean plain = key.fields.length == 1 && key.part(0).column.kind.matches("\\w*int|\\w*char");
+    if (!plain && layout.dialect.has(Trait.TUPLE_LISTS_EXPAND)) {
+      sql.sql(
+          "SELECT "
+              + eachPart(key, part -> key.comparable(part, Sql.name(key.part(part).column.name)))
+              + " FROM (");
+      ValuesTable.append(sql, layout, rows, chosen, key.fields);
+      return sql.sql(") AS sought)").toString();
     }
-    return casts.toString();
-  }
-
-  private void add(byte[] value, Binding binding) {
-    values.add(value);
-    bindings.add(binding);
-  }
-
-  /** Runs {@code head FROM table WHERE ...}. */
-  <T> T run(Link link, String head, Link.StatementWork<T> work) throws SQLException {
-    return link.prepared(
-        head + " FROM " + Sql.name(key.table) + text,
-        statement -> {
-          for (int index = 0; index < values.size(); index++) {
-            bindings.get(index).bind(statement, index + 1, values.get(index));
-          }
-          return work.with(statement);
-        });
-  }
-
-  static List<int[]> chunks(int[] rows) {
-    List<int[]> chunks = new ArrayList<>();
-    for (int from = 0; from < rows.length; from += MAX_KEYS) {
-      chunks.add(Arrays.copyOfRange(rows, from, Math.min(rows.length, from + MAX_KEYS)));
+    for (int row : chosen) {
+      sql.sql(row == chosen[0] ? "" : ",").sql(key.fields.length == 1 ? "" : "(");
+      for (int part = 0; part < key.fields.length; part++) {
+        appendValue(part == 0 ? sql : sql.sql(','), key, part, rows, row);
+      }
+      sql.sql(key.fields.length == 1 ? "" : ")");
     }
-    return chunks;
+    return sql.sql(')').toString();
+  }
+
+  private static void appendValue(SqlBuffer sql, Key key, int part, Rows rows, int row) {
+    byte[] value = key.cut(part, requireNonNull(rows.value(row, key.fields[part])));
+    Literals.append(sql, key.part(part).codec.binding, value, 0, value.length);
+  }
+
+  private static String eachPart(Key key, IntFunction<String> sql) {
+    return IntStream.range(0, key.fields.length).mapToObj(sql).collect(joining(", "));
   }
 }

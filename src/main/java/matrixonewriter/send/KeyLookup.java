@@ -1,106 +1,138 @@
 package matrixonewriter.send;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.util.Collections.emptyList;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
 
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 import matrixonewriter.server.Link;
+import matrixonewriter.server.Sql;
 import matrixonewriter.value.FieldBuffer;
 import matrixonewriter.value.Refusal;
 import org.jspecify.annotations.Nullable;
 
-/** Asks the server which of some rows' values of one key it holds. */
+/** Asks the server for the stored rows that share a key with some rows of a batch. */
 public final class KeyLookup {
   /** Reading a range is about this much quicker, row for row, than asking for a list. */
-  private static final int SPARE_ROWS = 3;
+  private static final int SPARE_ROWS = 6;
 
+  private final Link link;
   private final Layout layout;
-  private final Key key;
-  private final int[] wantedFields;
-  private final String select;
-  private final Map<String, Integer> sought;
-  private final List<@Nullable String[]> found = new ArrayList<>();
+  private final Rows rows;
+  private final int[] chosen;
   private final FieldBuffer buffer = new FieldBuffer();
 
-  private KeyLookup(Layout layout, Key key, Key wanted, int rows) {
-    sought = new LinkedHashMap<>(2 * rows);
+  public KeyLookup(Link link, Layout layout, Rows rows, int from, int to) {
+    this.link = link;
     this.layout = layout;
-    this.key = key;
-    wantedFields = wanted.fields;
-    select = "SELECT " + String.join(", ", layout.comparables(wanted));
+    this.rows = rows;
+    chosen = Rows.range(from, to);
   }
 
   /**
-   * The stored rows that share the key with one of these rows, each as the encoded fields of {@code
-   * wanted}.
+   * The rows that hold one of the unique keys, each as its encoded {@link Layout#comparedFields}.
+   * With {@code locking}, nobody can change them until the transaction ends.
    */
-  public static List<@Nullable String[]> find(
-      Link link, Layout layout, Key key, Key wanted, Rows rows, int from, int to)
+  public List<@Nullable String[]> storedRows(boolean locking) throws SQLException {
+    List<@Nullable String[]> found = new ArrayList<>();
+    int[] compared = layout.comparedFields();
+    for (Key key : layout.keys.unique) {
+      find(key, compared, selectList(layout, compared), locking ? " FOR UPDATE" : "", found);
+    }
+    return found;
+  }
+
+  /** The values of a foreign key that have a parent. */
+  public Set<String> parents(Key key) throws SQLException {
+    List<@Nullable String[]> found = new ArrayList<>();
+    String columns =
+        IntStream.range(0, key.fields.length)
+            .mapToObj(part -> key.column(part, ""))
+            .collect(joining(", "));
+    find(key, key.fields, columns, "", found);
+    return found.stream().map(key::valueIn).collect(toSet());
+  }
+
+  static String selectList(Layout layout, int[] fields) {
+    return Arrays.stream(fields)
+        .mapToObj(layout.fields::get)
+        .map(field -> field.comparable(Sql.name(field.column.name)))
+        .collect(joining(", "));
+  }
+
+  private void find(
+      Key key, int[] wanted, String columns, String lock, List<@Nullable String[]> found)
       throws SQLException {
-    KeyCondition range = KeyCondition.around(layout, key, rows, from, to);
+    String from = " FROM " + Sql.name(key.table) + " WHERE ";
+    String range = KeyCondition.around(key, "", rows, chosen);
     long inRange =
-        range.run(
-            link,
-            "SELECT COUNT(*)",
-            statement -> {
-              try (ResultSet count = statement.executeQuery()) {
-                return count.next() ? count.getLong(1) : 0;
-              }
-            });
+        chosen.length == 1 ? Long.MAX_VALUE : link.queryNumber("SELECT COUNT(*)" + from + range);
     if (inRange == 0) {
-      return emptyList();
+      return;
     }
-    KeyLookup lookup = new KeyLookup(layout, key, wanted, to - from);
-    for (int row = from; row < to; row++) {
-      lookup.sought.putIfAbsent(key.valueIn(rows.encoded(row, key.fields)), row);
+    Map<@Nullable String, Integer> sought = new LinkedHashMap<>(2 * chosen.length);
+    for (int row : chosen) {
+      sought.putIfAbsent(key.valueIn(rows.encoded(row, key.fields)), row);
     }
-    lookup.sought.remove(null);
-    if (inRange <= (long) SPARE_ROWS * lookup.sought.size()) {
-      range.run(link, lookup.select, lookup::collect);
-    } else {
-      for (int[] chunk :
-          KeyCondition.chunks(
-              lookup.sought.values().stream().mapToInt(Integer::intValue).toArray())) {
-        KeyCondition.among(layout, key, rows, chunk).run(link, lookup.select, lookup::collect);
-      }
+    sought.remove(null);
+    // A key has one holder, so what an earlier key has found need not be asked for again.
+    found.forEach(stored -> sought.remove(key.valueIn(stored)));
+    Link.RowHandler collect =
+        result -> {
+          @Nullable String[] stored = read(result, wanted);
+          if (chosen.length == 1 && !key.exact) {
+            matchByCollation(key, stored);
+          }
+          if (sought.remove(key.valueIn(stored)) != null) {
+            found.add(stored);
+          }
+        };
+    if (inRange <= (long) SPARE_ROWS * sought.size()) {
+      link.stream("SELECT " + columns + from + range + lock, collect);
+      return;
     }
-    return lookup.found;
+    int[] missing = sought.values().stream().mapToInt(Integer::intValue).toArray();
+    for (Action chunk : Action.insert(missing).chunks(KeyCondition.MAX_KEYS)) {
+      link.stream(
+          "SELECT " + columns + from + KeyCondition.among(layout, key, rows, chunk.rows) + lock,
+          collect);
+    }
   }
 
-  private boolean collect(PreparedStatement statement) throws SQLException {
-    // Row by row, so that the rows in a range that nobody asked for take no memory.
-    statement.setFetchSize(Integer.MIN_VALUE);
-    try (ResultSet results = statement.executeQuery()) {
-      while (results.next()) {
-        @Nullable String[] stored = new String[layout.fields.size()];
-        for (int column = 0; column < wantedFields.length; column++) {
-          stored[wantedFields[column]] = encode(results.getBytes(column + 1), wantedFields[column]);
-        }
-        if (sought.remove(key.valueIn(stored)) != null) {
-          found.add(stored);
-        }
-      }
+  /** The server matched this row with the only one sought, so the two count as spelt alike. */
+  private void matchByCollation(Key key, @Nullable String[] stored) {
+    @Nullable String[] given = rows.encoded(chosen[0], key.fields);
+    for (int field : key.fields) {
+      stored[field] = given[field];
     }
-    return true;
   }
 
-  private @Nullable String encode(byte @Nullable [] stored, int field) {
-    if (stored == null) {
-      return null;
+  private @Nullable String[] read(ResultSet result, int[] wanted) throws SQLException {
+    @Nullable String[] stored = new String[layout.fields.size()];
+    for (int column = 0; column < wanted.length; column++) {
+      byte[] value = result.getBytes(column + 1);
+      stored[wanted[column]] = value == null ? null : encode(value, wanted[column]);
     }
+    return stored;
+  }
+
+  private @Nullable String encode(byte[] stored, int field) {
     buffer.clear();
     try {
       layout.fields.get(field).codec.encodeStored(stored, buffer);
       return buffer.encodedField(0, buffer.size());
     } catch (Refusal e) {
-      // Another loader stored what the codec refuses, so it equals no row of this job.
-      return "\0" + new String(stored, ISO_8859_1);
+      // Another loader stored what the codec refuses, such as too long a text. No row equals it.
+      buffer.clear();
+      buffer.putBytes(stored);
+      return buffer.encodedField(0, buffer.size());
     }
   }
 }

@@ -3,23 +3,26 @@ package matrixonewriter.send;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.InputStream;
-import java.nio.ByteBuffer;
 import matrixonewriter.value.FieldBuffer;
 
-/**
- * Some of a batch's rows as a load's data, without a copy. Each read is a packet, so reads are
- * filled.
- */
+/** Some of a batch's rows as a load's data, without a copy. */
 final class LoadStream extends InputStream {
   private final Rows rows;
   private final int[] chosen;
+  private final boolean numbered;
   private final boolean escaped;
+  private final FieldBuffer number = new FieldBuffer();
   private int next;
-  private ByteBuffer row = ByteBuffer.allocate(0);
+  private boolean numberSent;
+  private byte[] piece = {};
+  private int position;
+  private int end;
 
-  LoadStream(Rows rows, int[] chosen) {
+  /** With {@code numbered}, each row starts with one more field: its place in the batch. */
+  LoadStream(Rows rows, int[] chosen, boolean numbered) {
     this.rows = rows;
     this.chosen = chosen;
+    this.numbered = numbered;
     escaped = rows.buffer.holdsNullMark();
   }
 
@@ -32,15 +35,17 @@ final class LoadStream extends InputStream {
         + "'";
   }
 
+  /** Fills the target, unless the data ends first. */
   @Override
   public int read(byte[] target, int offset, int length) {
     int filled = 0;
-    while (filled < length && (row.hasRemaining() || next < chosen.length)) {
-      if (!row.hasRemaining()) {
-        row = data(chosen[next++]);
+    while (filled < length && (position < end || next < chosen.length)) {
+      if (position == end) {
+        nextPiece();
       }
-      int part = Math.min(length - filled, row.remaining());
-      row.get(target, offset + filled, part);
+      int part = Math.min(length - filled, end - position);
+      System.arraycopy(piece, position, target, offset + filled, part);
+      position += part;
       filled += part;
     }
     return filled == 0 && length > 0 ? -1 : filled;
@@ -52,14 +57,35 @@ final class LoadStream extends InputStream {
     return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
   }
 
-  private ByteBuffer data(int number) {
-    byte[] all = rows.buffer.array();
-    if (!escaped) {
-      return ByteBuffer.wrap(all, rows.start(number), rows.bytes(number));
+  private void nextPiece() {
+    int first = chosen[next];
+    numberSent = numbered && !numberSent;
+    if (numberSent) {
+      number.clear();
+      number.putDigits(first, 1);
+      number.put(',');
+      take(number.array(), 0, number.size());
+      return;
     }
-    return ByteBuffer.wrap(
-        new String(all, rows.start(number), rows.bytes(number), ISO_8859_1)
-            .replace("\\", "\\\\")
-            .getBytes(ISO_8859_1));
+    int last = chosen[next++];
+    // Rows rise, so if the last one is this far on, all between them are chosen too.
+    if (!numbered && !escaped && chosen[chosen.length - 1] - first == chosen.length - next) {
+      last = chosen[chosen.length - 1];
+      next = chosen.length;
+    }
+    take(rows.buffer.array(), rows.start(first), rows.start(last + 1));
+    if (escaped) {
+      byte[] doubled =
+          new String(piece, position, end - position, ISO_8859_1)
+              .replace("\\", "\\\\")
+              .getBytes(ISO_8859_1);
+      take(doubled, 0, doubled.length);
+    }
+  }
+
+  private void take(byte[] bytes, int from, int to) {
+    piece = bytes;
+    position = from;
+    end = to;
   }
 }

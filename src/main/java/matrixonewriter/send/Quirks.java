@@ -3,91 +3,108 @@ package matrixonewriter.send;
 import static java.util.Collections.singletonList;
 import static java.util.stream.Collectors.toList;
 
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import matrixonewriter.server.Dialect;
 import matrixonewriter.server.Table;
+import matrixonewriter.server.TableColumn;
+import matrixonewriter.server.Trait;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Faults of MatrixOne 3.0 that some tables run into, and how their batches keep clear of them. Most
- * are in its older planner, which handles tables with a foreign key, in or out, or a FULLTEXT or
- * vector index.
- */
+/** The server's faults that one table runs into, and how its batches keep clear of them. */
 public final class Quirks {
-  /**
-   * A transaction below 5,000 rows and 1 MiB of columns is committed from memory, without sorting.
-   */
+  /** A transaction below 5,000 rows and 1 MiB of columns is committed from memory, unsorted. */
   private static final int UNSORTED_ROWS = 4000;
 
   private static final int UNSORTED_BYTES = 400_000;
   private static final int CELL_BYTES = 24;
 
-  /**
-   * The server panics when it sorts by a key that is one BINARY or VARBINARY column, so batches
-   * stay small.
-   */
+  /** The limits of one transaction. See {@link Trait#BINARY_KEY_SORT_PANICS}. */
   public final int maxRows;
 
   public final int maxBytes;
 
-  /**
-   * The older planner checks a suspected repeat of a composite key with SQL that lacks quotes, so
-   * INSERT must send none.
-   */
-  public final boolean insertFailsOnRepeat;
+  /** See {@link Trait#SUSPECTED_REPEAT_IS_SYNTAX_ERROR}. */
+  public final boolean suspectedRepeatIsSyntaxError;
 
-  /**
-   * The older planner loses a statement's entries in these unique indexes if it mixes NULL with
-   * other values.
-   */
-  public final List<Key> nullSensitiveKeys = new ArrayList<>();
+  /** See {@link Trait#NULL_LOSES_INDEX_ENTRIES}. */
+  public final List<Key> nullSensitiveKeys;
 
-  final @Nullable String loadObstacle;
+  /** See {@link Trait#UPDATE_MISHANDLES_PARTITIONS}. */
+  final boolean updateMishandlesPartitions;
 
-  Quirks(Table target, Layout layout, boolean staged) {
-    boolean olderPlanner =
-        layout.matrixOne && (target.hasSpecialIndex || target.hasChildren || target.hasParents());
+  final boolean upsertFails;
+  final @Nullable String directObstacle;
+  private final Dialect dialect;
+
+  Quirks(Table table, List<Key> keys, Dialect dialect) {
+    this.dialect = dialect;
+    boolean related = table.hasChildren() || table.hasParents();
+    // Older servers plan statements on such tables by other code, which has faults of its own.
+    boolean olderPlanner = related || table.features.hasSpecialIndex;
     boolean binaryKey =
-        layout.matrixOne
-            && target.keys.stream()
-                .anyMatch(
-                    key ->
-                        key.columns.size() == 1
-                            && target.column(key.columns.get(0)).kind.endsWith("binary"));
-    int cells = target.columns.size() + 2 * target.keys.size();
+        dialect.has(Trait.BINARY_KEY_SORT_PANICS) && hasLoneKey(table, "binary|varbinary");
+    int cells = table.columns.size() + 2 * table.keys.size();
     maxRows =
         binaryKey
             ? Math.max(1, Math.min(UNSORTED_ROWS, UNSORTED_BYTES / CELL_BYTES / cells))
             : Integer.MAX_VALUE;
     maxBytes = binaryKey ? UNSORTED_BYTES : Integer.MAX_VALUE;
-    insertFailsOnRepeat =
-        olderPlanner && !staged && layout.keys.stream().anyMatch(key -> key.fields.length > 1);
-    for (Key key : layout.keys) {
-      if (olderPlanner
-          && !key.isPrimary()
-          && key.columns.stream().anyMatch(column -> target.column(column).nullable)) {
-        nullSensitiveKeys.add(key);
-      }
-    }
-    if (olderPlanner && !staged && binaryKey) {
-      loadObstacle =
-          "the server cannot load a table that has a binary key and also a foreign key or a special index";
-    } else if (target.hasSpecialIndex && !staged && layout.fields.size() < target.columns.size()) {
-      // Such a load ignores its column list.
-      loadObstacle =
-          "the table has a FULLTEXT, vector or MASTER index, and not every column is listed";
+    if (dialect.has(Trait.KEY_CHECK_CRASHES_ON_TYPES) && hasLoneKey(table, "bit|year")) {
+      directObstacle = "a load's key check crashes the server on a BIT or YEAR key";
     } else {
-      loadObstacle = null;
+      directObstacle =
+          binaryKey && olderPlanner
+              ? "the server cannot load a binary key beside a foreign key"
+              : null;
     }
+    suspectedRepeatIsSyntaxError =
+        olderPlanner
+            && dialect.has(Trait.SUSPECTED_REPEAT_IS_SYNTAX_ERROR)
+            && table.keys.stream().anyMatch(key -> key.columns.size() > 1);
+    nullSensitiveKeys =
+        keys.stream()
+            .filter(
+                key ->
+                    olderPlanner && dialect.has(Trait.NULL_LOSES_INDEX_ENTRIES) && !key.isPrimary())
+            .filter(key -> key.columns.stream().anyMatch(column -> table.column(column).nullable))
+            .collect(toList());
+    updateMishandlesPartitions =
+        table.features.partitioned && dialect.has(Trait.UPDATE_MISHANDLES_PARTITIONS);
+    upsertFails =
+        updateMishandlesPartitions
+            || (related && dialect.has(Trait.UPSERT_FAILS_BESIDE_FOREIGN_KEYS));
   }
 
-  /**
-   * The action as statements whose rows agree on which of the {@link #nullSensitiveKeys} are NULL.
-   */
+  /** Whether some key is one column of one of these kinds. */
+  private static boolean hasLoneKey(Table table, String kinds) {
+    return table.keys.stream()
+        .anyMatch(
+            key -> key.columns.size() == 1 && table.column(key.columns.get(0)).kind.matches(kinds));
+  }
+
+  /** A load and a SELECT clause are free of this fault. */
+  boolean valuesConvertTwice(Field field) {
+    return dialect.has(Trait.VALUES_CONVERT_ENUM_TWICE) && field.column.hasPositionForLabel();
+  }
+
+  boolean updateConvertsTwice(Field field) {
+    return dialect.has(Trait.UPDATE_CONVERTS_ENUM_TWICE) && field.column.hasPositionForLabel();
+  }
+
+  /** Whether an UPDATE can take the column's new value from a joined table. */
+  boolean assignsFromJoin(Field field) {
+    TableColumn column = field.column;
+    boolean lacking =
+        column.kind.matches("year|vecf\\d+") || (column.kind.equals("decimal") && column.size > 38);
+    return !(dialect.has(Trait.LABELS_NEED_CONSTANTS) && column.kind.matches("enum|set"))
+        && !(dialect.has(Trait.JOINED_UPDATE_LACKS_TYPES) && lacking);
+  }
+
+  /** The action as statements whose rows agree on which {@link #nullSensitiveKeys} are NULL. */
   public Collection<Action> split(Action action, Rows rows) {
     if (nullSensitiveKeys.isEmpty() || action.kind == Action.Kind.DELETE) {
       return singletonList(action);

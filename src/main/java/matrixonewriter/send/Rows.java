@@ -1,12 +1,20 @@
 package matrixonewriter.send;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import matrixonewriter.value.FieldBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Encoded rows, end to end, ready to be a load's data as they are. */
 public final class Rows {
   public final FieldBuffer buffer = new FieldBuffer();
+
+  /** The rows that leave their AUTO_INCREMENT value to the server. */
+  public final BitSet generatedIds = new BitSet();
+
+  /** The rows that ask for their key to be deleted. */
+  public final BitSet deletes = new BitSet();
+
   private final int width;
 
   /** Row n lies between bounds n and n + 1. */
@@ -23,6 +31,11 @@ public final class Rows {
     return count;
   }
 
+  /** Ends a field with the comma or the row's end that is due after it. */
+  public void endField(int field) {
+    buffer.put(field == width - 1 ? FieldBuffer.ROW_END : ',');
+  }
+
   /** Makes a row of what was written to the buffer since the last one. */
   public void endRow() {
     if (count + 1 == bounds.length) {
@@ -35,6 +48,7 @@ public final class Rows {
     buffer.truncate(bounds[count]);
   }
 
+  /** Sends this batch by statements, for it holds a row that a load cannot carry. */
   public void forbidLoad() {
     loadable = false;
   }
@@ -47,6 +61,8 @@ public final class Rows {
     count = 0;
     loadable = true;
     buffer.clear();
+    generatedIds.clear();
+    deletes.clear();
   }
 
   public int start(int row) {
@@ -57,18 +73,8 @@ public final class Rows {
     return bounds[row + 1] - bounds[row];
   }
 
-  /** The row's values without quotes and escapes. */
-  public byte[] @Nullable [] values(int row) {
-    byte[] @Nullable [] values = new byte[width][];
-    for (int field = 0, start = bounds[row]; field < width; field++) {
-      int end = buffer.fieldEnd(start);
-      values[field] = buffer.field(start, end);
-      start = end + 1;
-    }
-    return values;
-  }
-
-  byte @Nullable [] value(int row, int field) {
+  /** A field's value without quotes and escapes, or null for NULL. */
+  public byte @Nullable [] value(int row, int field) {
     int start = start(row, field);
     return buffer.field(start, buffer.fieldEnd(start));
   }
@@ -92,18 +98,26 @@ public final class Rows {
       for (int index = 0; index < fields.length; index++) {
         int start = start(row, fields[index]);
         narrow.buffer.putField(buffer, start, buffer.fieldEnd(start));
-        narrow.buffer.put(index == fields.length - 1 ? FieldBuffer.ROW_END : ',');
+        narrow.endField(index);
       }
       narrow.endRow();
     }
     return narrow;
   }
 
-  private int start(int row, int field) {
+  int start(int row, int field) {
     int start = bounds[row];
     for (int skipped = 0; skipped < field; skipped++) {
       start = buffer.fieldEnd(start) + 1;
     }
     return start;
+  }
+
+  public static int[] range(int from, int to) {
+    int[] rows = new int[to - from];
+    for (int index = 0; index < rows.length; index++) {
+      rows[index] = from + index;
+    }
+    return rows;
   }
 }

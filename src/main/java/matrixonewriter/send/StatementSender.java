@@ -1,130 +1,136 @@
 package matrixonewriter.send;
 
-import static java.util.stream.Collectors.joining;
-
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import matrixonewriter.server.Fault;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import matrixonewriter.config.WriterException;
 import matrixonewriter.server.Link;
-import matrixonewriter.server.ServerInfo;
 import matrixonewriter.server.Sql;
-import org.jspecify.annotations.Nullable;
+import matrixonewriter.server.SqlBuffer;
+import matrixonewriter.server.Trait;
 
-/** Sends rows as PreparedStatement batches, which the driver joins into multi-row statements. */
-public final class StatementSender implements Sender {
+/** Sends rows as literals in statements. */
+final class StatementSender {
+  /** The server's parser is quickest below this, and the buffer stays small. */
+  private static final int STATEMENT_BYTES = 1 << 19;
+
+  private static final int JOINED_ROWS = 500;
+
+  private final Link link;
   private final Layout layout;
+  private final Rows rows;
   private final WriteSql sql;
   private final int statementRows;
   private final int statementBytes;
+  private final SqlBuffer buffer = new SqlBuffer();
 
-  public StatementSender(Layout layout, ServerInfo server, int statementRows) {
-    this.layout = layout;
-    this.statementRows = statementRows;
-    sql = new WriteSql(layout, layout.table);
-    // Escapes and hexadecimal can double a value, and the driver holds several copies of a
-    // statement.
-    statementBytes = Math.min(1 << 20, server.maxPacketBytes / 4);
+  StatementSender(Link link, Routes routes, Rows rows) {
+    this.link = link;
+    this.rows = rows;
+    layout = routes.layout;
+    sql = new WriteSql(layout);
+    statementRows = routes.statementRows;
+    // Escapes and hexadecimal digits can double a value.
+    statementBytes = Math.min(STATEMENT_BYTES, routes.maxPacketBytes / 4);
   }
 
-  @Override
-  public void send(Link link, Rows rows, Action action) throws SQLException {
-    if (action.kind == Action.Kind.DELETE) {
-      delete(link, rows, action);
-    } else if (action.kind == Action.Kind.UPDATE) {
-      updateEach(link, rows, action);
+  void send(Action action) throws SQLException {
+    if (sql.inserts(action)) {
+      insert(action);
+    } else if (action.kind == Action.Kind.DELETE) {
+      for (Action chunk : action.chunks(KeyCondition.MAX_KEYS)) {
+        chunk.requireFound(
+            link.execute("DELETE FROM " + layout.sqlName() + " WHERE " + among(chunk)));
+      }
+    } else if (joinsValues(action)) {
+      for (Action chunk : bySize(action, JOINED_ROWS)) {
+        ValuesTable.append(buffer.clear(), layout, rows, chunk.rows, involved(action));
+        JoinedRows.inQuery(layout, buffer.toString()).apply(link, chunk, rows, KeyCondition.ALWAYS);
+      }
     } else {
-      write(link, rows, action);
-    }
-  }
-
-  private void write(Link link, Rows rows, Action action) throws SQLException {
-    int[] all = layout.allFields();
-    String text = sql.write(action.kind, sql.oneRow(), action.assigned);
-    link.prepared(
-        text,
-        statement -> {
-          int pendingRows = 0;
-          long pendingBytes = 0;
-          for (int row : action.rows) {
-            if (pendingRows == statementRows
-                || (pendingRows > 0 && pendingBytes + rows.bytes(row) > statementBytes)) {
-              statement.executeBatch();
-              pendingRows = 0;
-              pendingBytes = 0;
-            }
-            bind(statement, 1, rows.values(row), all);
-            statement.addBatch();
-            pendingRows++;
-            pendingBytes += rows.bytes(row);
-          }
-          return statement.executeBatch();
-        });
-  }
-
-  private void updateEach(Link link, Rows rows, Action action) throws SQLException {
-    String text =
-        "UPDATE "
-            + Sql.name(layout.table)
-            + " SET "
-            + Sql.each(layout.names(action.assigned), "%s = ?", ", ")
-            + " WHERE "
-            + layout.comparables(action.key()).stream()
-                .map(column -> column + " = ?")
-                .collect(joining(" AND "));
-    for (int row : action.rows) {
-      byte[] @Nullable [] values = rows.values(row);
-      long found =
-          link.prepared(
-              text,
-              statement -> {
-                bind(
-                    statement,
-                    bind(statement, 1, values, action.assigned),
-                    values,
-                    action.key().fields);
-                return statement.executeLargeUpdate();
-              });
-      if (found == 0) {
-        throw new SQLException("a row to update was removed meanwhile", Fault.TRY_AGAIN);
+      for (Action single : action.chunks(1)) {
+        update(single);
       }
     }
   }
 
-  private void delete(Link link, Rows rows, Action action) throws SQLException {
-    for (int[] chunk : KeyCondition.chunks(action.rows)) {
-      KeyCondition.among(layout, action.key(), rows, chunk)
-          .run(link, "DELETE", PreparedStatement::executeLargeUpdate);
+  private void insert(Action action) throws SQLException {
+    // Only a SELECT clause is free of the fault, and it holds one row.
+    boolean bySelect = layout.fields.stream().anyMatch(layout.quirks::valuesConvertTwice);
+    String head = sql.head(action) + (bySelect ? "SELECT " : "VALUES (");
+    String tail = (bySelect ? " FROM dual" : ")") + sql.tail(action);
+    Field[] fields = layout.fields.toArray(new Field[0]);
+    for (Action chunk : bySize(action, bySelect ? 1 : statementRows)) {
+      buffer.clear().sql(head);
+      for (int row : chunk.rows) {
+        if (row != chunk.rows[0]) {
+          buffer.sql(')').sql(',').sql('(');
+        }
+        for (int field = 0, start = rows.start(row); field < fields.length; field++) {
+          start =
+              Literals.appendField(
+                  field == 0 ? buffer : buffer.sql(','), fields[field], rows.buffer, start);
+        }
+      }
+      link.execute(buffer.sql(tail));
     }
   }
 
-  private int bind(PreparedStatement statement, int first, byte[] @Nullable [] values, int[] fields)
-      throws SQLException {
-    int next = first;
-    for (int field : fields) {
-      layout.fields.get(field).codec.bind(statement, next++, values[field]);
+  private List<Action> bySize(Action action, int mostRows) {
+    List<Action> chunks = new ArrayList<>();
+    for (int from = 0, to = 0; from < action.rows.length; from = to) {
+      for (long bytes = 0; to < action.rows.length && to - from < mostRows; to++) {
+        bytes += rows.bytes(action.rows[to]);
+        if (bytes > statementBytes && to > from) {
+          break;
+        }
+      }
+      chunks.add(action.forRows(Arrays.copyOfRange(action.rows, from, to)));
     }
-    return next;
+    return chunks;
   }
 
-  @Override
-  public void touch(Link link) throws SQLException {
-    link.execute(sql.insertNothing());
+  /** A statement for each row would cost MatrixOne a hundred times as much. */
+  private boolean joinsValues(Action action) {
+    return layout.dialect.has(Trait.TUPLE_LISTS_EXPAND)
+        && (action.rows.length > 1 || layout.quirks.updateMishandlesPartitions)
+        && Arrays.stream(involved(action))
+            .mapToObj(layout.fields::get)
+            .allMatch(ValuesTable::carries);
   }
 
-  /** Does what the action would to no row, which proves the privileges. */
-  public void touch(Link link, Action action) throws SQLException {
-    String table = Sql.name(layout.table);
-    if (layout.matrixOne) {
-      link.query(
-          "SELECT " + Sql.names(layout.keyFields().columns) + " FROM " + table + " WHERE 1 = 0");
+  private static int[] involved(Action action) {
+    return IntStream.concat(Arrays.stream(action.key().fields), Arrays.stream(action.assigned))
+        .distinct()
+        .toArray();
+  }
+
+  private void update(Action single) throws SQLException {
+    sql.requireAssignable(single);
+    if (layout.quirks.updateMishandlesPartitions) {
+      throw new WriterException(
+          "MatrixOne's UPDATE can store a row of the partitioned table "
+              + layout.table.name
+              + " twice. List every column, or let the job use a scratch table");
     }
-    if (action.kind == Action.Kind.UPSERT || action.kind == Action.Kind.REPLACE) {
-      link.execute(sql.write(action.kind, sql.noRows(), action.assigned));
+    List<String> resets = sql.resets(single, "");
+    if (resets.isEmpty() && single.assigned.length == 0) {
       return;
     }
-    link.execute(
-        action.kind == Action.Kind.DELETE
-            ? "DELETE FROM " + table + " WHERE 1 = 0"
-            : sql.updateNothing(action.assigned));
+    buffer.clear().sql("UPDATE " + layout.sqlName() + " SET " + String.join(", ", resets));
+    for (int index : single.assigned) {
+      Field field = layout.fields.get(index);
+      buffer
+          .sql(resets.isEmpty() && index == single.assigned[0] ? "" : ", ")
+          .sql(Sql.name(field.column.name) + " = ");
+      Literals.appendField(buffer, field, rows.buffer, rows.start(single.rows[0], index));
+    }
+    single.requireFound(link.execute(buffer.sql(" WHERE " + among(single))));
+  }
+
+  private String among(Action action) {
+    return KeyCondition.among(layout, action.key(), rows, action.rows);
   }
 }

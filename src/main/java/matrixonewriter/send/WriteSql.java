@@ -1,167 +1,121 @@
 package matrixonewriter.send;
 
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.StringJoiner;
-import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.server.Sql;
-import matrixonewriter.server.TableColumn;
+import matrixonewriter.server.Table;
 
-/** The text of the statements that write a layout's fields, directly or from a table like it. */
+/** The parts of a statement that are the same wherever its rows come from. */
 public final class WriteSql {
   private final Layout layout;
-  private final String target;
 
-  public WriteSql(Layout layout, TableName target) {
+  public WriteSql(Layout layout) {
     this.layout = layout;
-    this.target = Sql.name(target);
   }
 
-  /** {@code rows} is a VALUES or SELECT clause. */
-  String write(Action.Kind kind, String rows, int... assigned) {
-    String sql =
-        (kind == Action.Kind.REPLACE ? "REPLACE" : "INSERT")
-            + " INTO "
-            + target
-            + " ("
-            + Sql.names(layout.names())
-            + ") "
-            + rows;
-    if (kind != Action.Kind.UPSERT) {
-      return sql;
+  /** What stands before the VALUES or SELECT clause. */
+  String head(Action action) {
+    return (action.kind == Action.Kind.REPLACE ? "REPLACE" : "INSERT")
+        + " INTO "
+        + layout.sqlName()
+        + " ("
+        + Sql.names(layout.names(layout.allFields()))
+        + ") ";
+  }
+
+  /** What stands after it. */
+  String tail(Action action) {
+    if (action.kind == Action.Kind.INSERT || action.kind == Action.Kind.REPLACE) {
+      return "";
     }
-    String unchanged = target + "." + Sql.name(layout.names().get(0));
-    String assignments =
-        assigned.length == 0
+    String unchanged = layout.sqlName() + "." + Sql.name(layout.fields.get(0).column.name);
+    return " ON DUPLICATE KEY UPDATE "
+        + (action.assigned.length == 0
             ? unchanged + " = " + unchanged
-            : Sql.each(layout.names(assigned), "%s = VALUES(%s)", ", ");
-    return sql + " ON DUPLICATE KEY UPDATE " + assignments;
+            : Sql.each(layout.names(action.assigned), "%s = VALUES(%s)", ", "));
   }
 
   /**
-   * The parameters of one row. Only in a VALUES clause does the driver join rows into one
-   * statement.
+   * Whether the action goes as an INSERT of some kind. An update does where an upsert is the same,
+   * for that is quicker. It finds a row by its primary key only, assigns no key column, and checks
+   * the whole row.
    */
-  String oneRow() {
-    String parameters = Sql.repeat("?", layout.fields.size(), ",");
-    return Arrays.stream(layout.allFields()).anyMatch(layout::convertsTwice)
-        ? "SELECT " + parameters + " FROM dual"
-        : "VALUES (" + parameters + ")";
-  }
-
-  String noRows() {
-    return "SELECT " + Sql.repeat("NULL", layout.fields.size(), ", ") + " FROM dual WHERE 1 = 0";
-  }
-
-  public String insertNothing() {
-    return write(Action.Kind.INSERT, noRows());
-  }
-
-  /** Does the action with the rows of {@code source}, known as s, that meet the condition. */
-  public String from(TableName source, Action action, String condition) {
-    if (action.kind == Action.Kind.DELETE) {
-      return deleteMatched("t", source, action.key()) + " AND " + condition;
-    }
+  boolean inserts(Action action) {
     if (action.kind != Action.Kind.UPDATE) {
-      return write(
-          action.kind,
-          "SELECT "
-              + Sql.names(layout.names())
-              + " FROM "
-              + Sql.name(source)
-              + " AS s WHERE "
-              + condition,
-          action.assigned);
+      return action.kind != Action.Kind.DELETE && action.kind != Action.Kind.RESET;
     }
-    requireAssignable(action.assigned);
-    StringJoiner assignments = new StringJoiner(", ");
-    for (int field : action.assigned) {
-      // A row that would have drawn its number keeps the stored one.
-      String template =
-          field == layout.autoIncrement ? "t.%s = COALESCE(s.%s, t.%s)" : "t.%s = s.%s";
-      assignments.add(Sql.each(layout.names(new int[] {field}), template, ""));
-    }
-    return "UPDATE "
-        + target
-        + " AS t JOIN "
-        + Sql.name(source)
-        + " AS s ON "
-        + matching(action.key())
-        + " SET "
-        + assignments
-        + " WHERE "
-        + condition;
+    return !layout.quirks.upsertFails
+        && action.key().isPrimary()
+        && Arrays.stream(action.assigned).noneMatch(field -> layout.fields.get(field).inKey)
+        && (layout.updatesWholeRow() || (layout.table.keys.size() == 1 && !layout.serverJudges));
   }
 
-  /** An UPDATE without a row, for the same fields. */
-  String updateNothing(int[] assigned) {
-    requireAssignable(assigned);
-    TableColumn column = layout.fields.get(assigned[0]).column;
-    return "UPDATE "
-        + target
-        + " SET "
-        + Sql.name(column.name)
-        + " = "
-        + (column.kind.equals("enum") ? "1" : Sql.name(column.name))
-        + " WHERE 1 = 0";
+  /** The assignments that give unsent columns their defaults, but for those that name the row. */
+  List<String> resets(Action action, String alias) {
+    List<String> naming = new ArrayList<>();
+    layout.table.keys.stream()
+        .filter(Table.UniqueKey::isPrimary)
+        .forEach(key -> naming.addAll(key.columns));
+    if (layout.table.referencedColumns != null) {
+      layout.table.referencedColumns.forEach(naming::addAll);
+    }
+    return layout.unsentColumns().stream()
+        .filter(column -> action.kind == Action.Kind.RESET && !column.autoIncrement)
+        .filter(column -> naming.stream().noneMatch(column.name::equalsIgnoreCase))
+        .map(column -> alias + Sql.name(column.name) + " = DEFAULT")
+        .collect(toList());
   }
 
-  private void requireAssignable(int[] assigned) {
-    for (int field : assigned) {
-      TableColumn column = layout.fields.get(field).column;
-      if (layout.convertsTwice(field)) {
+  /** Refuses an UPDATE that would store another value than the one it is given. */
+  void requireAssignable(Action action) {
+    for (int index : action.assigned) {
+      Field field = layout.fields.get(index);
+      if (layout.quirks.updateConvertsTwice(field)) {
         throw new WriterException(
             "this job would UPDATE the ENUM column "
-                + column.name
+                + field.column.name
                 + ", and MatrixOne then stores the wrong label if some labels are numbers, "
-                + (column.labels.isEmpty()
+                + (field.column.labels.isEmpty()
                     ? "which this user needs SHOW TABLES to rule out"
                     : "as here")
-                + ". Leave it out of updateColumn, or use writeMode replace");
+                + ". Leave it out of updateColumn, or rename the labels");
       }
     }
   }
 
-  public String deleteMatchedFromSource(TableName source, Key key) {
-    return deleteMatched("s", source, key);
-  }
-
   /**
-   * The match must be in a WHERE clause: without one, MatrixOne empties the table whatever it is
-   * joined to.
+   * The action on no row, which proves the privilege. On MatrixOne an insert of nothing also makes
+   * this node wait for the commits of the others.
    */
-  private String deleteMatched(String alias, TableName source, Key key) {
-    return "DELETE "
-        + alias
-        + " FROM "
-        + target
-        + " AS t, "
-        + Sql.name(source)
-        + " AS s WHERE "
-        + matching(key);
+  public String withoutRows(Action action) {
+    if (action.kind == Action.Kind.DELETE) {
+      return "DELETE FROM " + layout.sqlName() + " WHERE 1 = 0";
+    }
+    if (inserts(action)) {
+      return head(action)
+          + "SELECT "
+          + layout.fields.stream().map(field -> field.codec.fromText("NULL")).collect(joining(", "))
+          + " FROM dual WHERE 1 = 0"
+          + tail(action);
+    }
+    requireAssignable(action);
+    Field field = layout.fields.get(action.assigned.length == 0 ? 0 : action.assigned[0]);
+    String column = Sql.name(field.column.name);
+    return "UPDATE "
+        + layout.sqlName()
+        + " SET "
+        + column
+        + " = "
+        + (field.column.kind.matches("enum|set") ? "1" : column)
+        + " WHERE 1 = 0";
   }
 
-  private static String matching(Key key) {
-    return Sql.each(key.columns, "t.%s = s.%s", " AND ");
-  }
-
-  /**
-   * What follows CREATE TABLE for a table of these fields and keys. MatrixOne's CREATE TABLE AS
-   * SELECT would lose the quotes of names.
-   */
-  public String emptyCopy(TableName copy, int[] fields, List<Key> keys) {
-    StringJoiner parts = new StringJoiner(", ", Sql.name(copy) + " (", ")");
-    Arrays.stream(fields)
-        .mapToObj(field -> layout.fields.get(field).column)
-        .forEach(column -> parts.add(Sql.name(column.name) + " " + column.declaredType));
-    keys.forEach(
-        key ->
-            parts.add(
-                (key.isPrimary() ? "PRIMARY" : "UNIQUE")
-                    + " KEY ("
-                    + Sql.names(key.columns)
-                    + ")"));
-    return parts.toString();
+  public String insertNothing() {
+    return withoutRows(Action.insert(new int[0]));
   }
 }

@@ -1,23 +1,37 @@
 package matrixonewriter.server;
 
 import static java.util.Collections.emptyList;
+import static java.util.Collections.emptyMap;
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
-import java.util.TreeMap;
+import java.util.regex.Pattern;
 import matrixonewriter.config.TableName;
+import matrixonewriter.config.WriterException;
 import org.jspecify.annotations.Nullable;
 
 /** Describes tables. It needs no more than the INSERT privilege, and learns more where it may. */
 public final class Catalog {
+  /** A table, and what tells whether it has changed since. */
+  public static final class Entry {
+    public final Table table;
+    public final TableSignature signature;
+
+    private Entry(Table table, TableSignature signature) {
+      this.table = table;
+      this.signature = signature;
+    }
+  }
+
+  private static final Pattern NEXT_NUMBER = Pattern.compile(" AUTO_INCREMENT=\\d+");
+
+  /** As a number, so that the session's time zone does not change it. */
+  private static final String CREATED_AT = "UNIX_TIMESTAMP(create_time)";
+
   private final Link link;
   private final ServerInfo server;
 
@@ -27,46 +41,131 @@ public final class Catalog {
   }
 
   public Table describe(TableName given) throws SQLException {
+    return entry(given).table;
+  }
+
+  /** Refuses what cannot take a job's rows exactly: a view, or a table without transactions. */
+  public Entry entry(TableName given) throws SQLException {
     TableName name = stored(given);
-    List<List<@Nullable String>> columnRows =
-        link.query(
-            "SELECT column_name, column_type, is_nullable, extra, column_default, collation_name"
-                + " FROM information_schema.columns WHERE table_schema = ? AND table_name = ? ORDER BY ordinal_position",
-            name.database(),
-            name.name());
-    if (columnRows.isEmpty()) {
-      throw new SQLException(
-          "table " + given + " does not exist, or this user may not see it",
-          "42S02",
-          Fault.NO_SUCH_TABLE);
+    List<@Nullable String> status =
+        status(name, "table_type, engine, create_options, " + CREATED_AT);
+    requireTransactionalTable(given, CatalogRows.text(status, 0), CatalogRows.text(status, 1));
+    String text = showCreate(name);
+    String signature = text == null ? definitionText(name, false) : text;
+    TableDefinition definition = text == null ? null : new TableDefinition(text);
+    List<TableColumn> columns =
+        CatalogRows.columns(
+            columnRows(name),
+            definition == null ? emptyMap() : definition.fullTypes(),
+            server.dialect);
+    List<List<@Nullable String>> indexRows = indexRows(name);
+    List<List<@Nullable String>> links = links(name);
+    List<Table.ForeignKey> foreignKeys =
+        links.stream().anyMatch(row -> child(row).equals(name)) ? null : emptyList();
+    boolean partitioned =
+        CatalogRows.text(status, 2).contains("partitioned") && hasPartitions(name);
+    return new Entry(
+        new Table(
+            name,
+            columns,
+            CatalogRows.uniqueKeys(indexRows),
+            definition == null ? foreignKeys : definition.foreignKeys(name),
+            referencedColumns(name, links),
+            features(definition, columns, indexRows, partitioned)),
+        new TableSignature(name, text != null, signature, CatalogRows.text(status, 3)));
+  }
+
+  private static void requireTransactionalTable(TableName name, String type, String engine) {
+    if (!type.equals("BASE TABLE")) {
+      throw new WriterException(
+          name
+              + " is "
+              + (type.contains("VIEW") ? "a view" : "of the type " + type)
+              + "; name an ordinary table");
     }
-    TableDefinition definition = definition(name);
-    Map<String, String> fullTypes =
-        definition == null || !server.matrixOne ? Collections.emptyMap() : definition.fullTypes();
-    List<TableColumn> columns = new ArrayList<>();
-    for (List<@Nullable String> row : columnRows) {
-      if (!text(row, 0).startsWith("__mo_")) {
-        columns.add(column(row, fullTypes));
+    if (!engine.matches("(?i)|Tae|InnoDB|RocksDB|ndbcluster")) {
+      throw new WriterException(
+          name
+              + " has the storage engine "
+              + engine
+              + ", which lacks transactions, so a batch could not be undone and sent again. Use ALTER TABLE ... ENGINE = InnoDB");
+    }
+  }
+
+  /** Without the definition, the catalog still shows each feature that a direct load gets wrong. */
+  private static TableFeatures features(
+      @Nullable TableDefinition definition,
+      List<TableColumn> columns,
+      List<List<@Nullable String>> indexRows,
+      boolean partitioned) {
+    boolean special = indexRows.stream().anyMatch(CatalogRows::isSpecialIndex);
+    if (definition != null) {
+      return new TableFeatures(
+          definition.unusualClause(),
+          special,
+          partitioned,
+          definition.partitioning(),
+          definition.checks(),
+          definition.columnClauses());
+    }
+    String unusual = null;
+    if (partitioned) {
+      unusual = "PARTITION BY";
+    } else if (special || indexRows.stream().anyMatch(row -> CatalogRows.prefix(row) > 0)) {
+      unusual = "a special or prefix index";
+    } else if (columns.stream().anyMatch(column -> column.generated)) {
+      unusual = "a generated column";
+    }
+    return new TableFeatures(unusual, special, partitioned, null, emptyList(), emptyMap());
+  }
+
+  /** MatrixOne 3 calls a table partitioned even where it has ignored the clause. */
+  private boolean hasPartitions(TableName name) throws SQLException {
+    return !link.queryRow(
+            "SELECT COUNT(partition_name) FROM information_schema.partitions WHERE table_schema = ? AND table_name = ?",
+            name.database(),
+            name.name())
+        .get(0)
+        .equals("0");
+  }
+
+  boolean hasChildren(TableName name) throws SQLException {
+    List<List<String>> referenced = referencedColumns(name, links(name));
+    return referenced == null || !referenced.isEmpty();
+  }
+
+  /** The foreign keys from this table, and those to it. */
+  private List<List<@Nullable String>> links(TableName name) throws SQLException {
+    return link.query(
+        "SELECT DISTINCT constraint_schema, table_name, unique_constraint_schema, referenced_table_name FROM information_schema.referential_constraints"
+            + " WHERE (constraint_schema = ? AND table_name = ?) OR (unique_constraint_schema = ? AND referenced_table_name = ?)",
+        name.database(),
+        name.name(),
+        name.database(),
+        name.name());
+  }
+
+  /** Only a child's own definition says which columns it refers to. */
+  private @Nullable List<List<String>> referencedColumns(
+      TableName name, List<List<@Nullable String>> links) throws SQLException {
+    List<List<String>> referenced = new ArrayList<>();
+    for (List<@Nullable String> row : links) {
+      if (new TableName(CatalogRows.text(row, 2), CatalogRows.text(row, 3)).equals(name)) {
+        String text = showCreate(child(row));
+        if (text == null) {
+          return null;
+        }
+        new TableDefinition(text)
+            .foreignKeys(child(row)).stream()
+                .filter(key -> stored(key.parent).equals(name))
+                .forEach(key -> referenced.add(key.parentColumns));
       }
     }
+    return referenced;
+  }
 
-    List<List<@Nullable String>> indexRows = link.query("SHOW INDEX FROM " + Sql.name(name));
-    boolean specialIndex =
-        server.matrixOne
-            && indexRows.stream().anyMatch(row -> !text(row, 10).matches("(?i)|btree"));
-    List<String> links =
-        link.queryRow(
-            "SELECT COUNT(IF(constraint_schema = ? AND table_name = ?, 1, NULL)), COUNT(IF(LOWER(referenced_table_name) = LOWER(?), 1, NULL))"
-                + " FROM information_schema.referential_constraints",
-            name.database(),
-            name.name(),
-            name.name());
-    List<Table.ForeignKey> foreignKeys = links.get(0).equals("0") ? emptyList() : null;
-    if (definition != null) {
-      foreignKeys = definition.foreignKeys(name);
-    }
-    return new Table(
-        name, columns, uniqueKeys(indexRows), foreignKeys, specialIndex, !links.get(1).equals("0"));
+  private static TableName child(List<@Nullable String> link) {
+    return new TableName(CatalogRows.text(link, 0), CatalogRows.text(link, 1));
   }
 
   /** The tables beside {@code table} whose names start with {@code prefix}. */
@@ -76,24 +175,77 @@ public final class Catalog {
             "SELECT table_name FROM information_schema.tables WHERE table_schema = ?",
             table.database())
         .stream()
-        .map(row -> text(row, 0))
+        .map(row -> CatalogRows.text(row, 0))
         .filter(name -> name.startsWith(prefix))
         .collect(toList());
   }
 
   public boolean exists(TableName given) throws SQLException {
-    TableName table = stored(given);
-    return tablesStartingWith(table, table.name()).contains(table.name());
+    return !statusRows(stored(given), "table_name").isEmpty();
   }
 
-  public boolean isTransactional(TableName table) throws SQLException {
-    return server.matrixOne
-        || link.queryRow(
-                "SELECT engine FROM information_schema.tables WHERE table_schema = ? AND table_name = ?",
-                table.database(),
-                table.name())
-            .get(0)
-            .matches("(?i)|InnoDB|RocksDB|ndbcluster");
+  String createdAt(TableName name) throws SQLException {
+    return CatalogRows.text(status(name, CREATED_AT), 0);
+  }
+
+  /** Text that changes whenever a column, a key or a constraint does. */
+  String definitionText(TableName name, boolean visible) throws SQLException {
+    if (visible) {
+      return NEXT_NUMBER
+          .matcher(link.queryRow("SHOW CREATE TABLE " + Sql.name(name)).get(1))
+          .replaceFirst("");
+    }
+    return columnRows(name)
+        + indexRows(name).stream()
+            .map(row -> row.subList(1, 5).toString())
+            .sorted()
+            .collect(joining());
+  }
+
+  private @Nullable String showCreate(TableName name) throws SQLException {
+    try {
+      return definitionText(name, true);
+    } catch (SQLException e) {
+      // A child table can be dropped at any moment.
+      if (Fault.of(e) != Fault.DENIED && Fault.of(e) != Fault.MISSING_TABLE) {
+        throw e;
+      }
+      return null;
+    }
+  }
+
+  private List<@Nullable String> status(TableName name, String fields) throws SQLException {
+    List<List<@Nullable String>> rows = statusRows(name, fields);
+    if (rows.isEmpty()) {
+      throw new SQLException(
+          "table " + name + " does not exist, or this user may not see it",
+          "42S02",
+          Fault.NO_SUCH_TABLE);
+    }
+    return rows.get(0);
+  }
+
+  private List<List<@Nullable String>> statusRows(TableName name, String fields)
+      throws SQLException {
+    return link.query(
+        "SELECT "
+            + fields
+            + " FROM information_schema.tables WHERE table_schema = ? AND table_name = ?",
+        name.database(),
+        name.name());
+  }
+
+  private List<List<@Nullable String>> columnRows(TableName name) throws SQLException {
+    return link.query(
+        "SELECT "
+            + CatalogRows.COLUMN_FIELDS
+            + " FROM information_schema.columns WHERE table_schema = ? AND table_name = ? ORDER BY ordinal_position",
+        name.database(),
+        name.name());
+  }
+
+  private List<List<@Nullable String>> indexRows(TableName name) throws SQLException {
+    return link.query("SHOW INDEX FROM " + Sql.name(name));
   }
 
   private TableName stored(TableName name) {
@@ -101,67 +253,5 @@ public final class Catalog {
         ? new TableName(
             name.database().toLowerCase(Locale.ROOT), name.name().toLowerCase(Locale.ROOT))
         : name;
-  }
-
-  private @Nullable TableDefinition definition(TableName name) throws SQLException {
-    try {
-      return new TableDefinition(link.queryRow("SHOW CREATE TABLE " + Sql.name(name)).get(1));
-    } catch (SQLException e) {
-      if (Fault.of(e) != Fault.DENIED) {
-        throw e;
-      }
-      link.rollback();
-      return null;
-    }
-  }
-
-  private TableColumn column(List<@Nullable String> row, Map<String, String> fullTypes) {
-    String name = text(row, 0);
-    String extra = text(row, 3).toLowerCase(Locale.ROOT);
-    String given = row.get(4);
-    boolean computed = extra.contains("generated");
-    if (server.matrixOne && given != null) {
-      // MatrixOne gives the default as SQL, where MySQL gives its value.
-      if (given.equalsIgnoreCase("null")) {
-        given = null;
-      } else if (TableDefinition.isString(given)) {
-        given = TableDefinition.strings(given).get(0);
-      } else if (given.matches("\\(-[\\d.]+\\)")) {
-        given = given.substring(1, given.length() - 1);
-      } else {
-        computed = !given.matches("(?i)-?[\\d.]+|true|false");
-      }
-    }
-    String type = fullTypes.getOrDefault(name.toLowerCase(Locale.ROOT), text(row, 1));
-    return new TableColumn(
-        name,
-        server.matrixOne ? type.replaceFirst("^(?!CHAR|VAR|BINARY)([A-Z ]+)\\(0\\)", "$1") : type,
-        text(row, 2).equals("YES"),
-        extra.contains("auto_increment"),
-        computed ? null : given,
-        computed ? String.valueOf(given) : null,
-        server.matrixOne ? null : row.get(5));
-  }
-
-  private static List<Table.UniqueKey> uniqueKeys(List<List<@Nullable String>> indexRows) {
-    Map<String, Map<Integer, String>> parts = new LinkedHashMap<>();
-    for (List<@Nullable String> row : indexRows) {
-      if (text(row, 1).equals("0") && !text(row, 4).startsWith("__mo_")) {
-        parts
-            .computeIfAbsent(text(row, 2), key -> new TreeMap<>())
-            .put(Integer.parseInt(text(row, 3)), text(row, 4));
-      }
-    }
-    List<Table.UniqueKey> keys = new ArrayList<>();
-    // A part without a name is one of MySQL's expressions; that server checks such a key itself.
-    parts.values().removeIf(columns -> columns.containsValue(""));
-    parts.forEach(
-        (name, columns) -> keys.add(new Table.UniqueKey(name, new ArrayList<>(columns.values()))));
-    keys.sort(Comparator.comparing(key -> !key.isPrimary()));
-    return keys;
-  }
-
-  private static String text(List<@Nullable String> row, int index) {
-    return Objects.toString(row.get(index), "");
   }
 }

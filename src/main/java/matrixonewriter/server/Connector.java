@@ -127,19 +127,16 @@ final class Connector {
     if (!config.session.isEmpty()) {
       link.execute("SET NAMES utf8mb4");
     }
-    if (known.matrixOne) {
-      // Otherwise LOAD DATA stores a second row under an existing key.
-      link.execute("SET mo_pk_check_by_dn = on");
-    }
     return known;
   }
 
   ServerInfo setUpForBatches(Link link) throws SQLException {
     ServerInfo known = applySession(link);
     List<String> modes = new ArrayList<>(known.sqlModes);
-    if (modes.remove("NO_BACKSLASH_ESCAPES") || !known.matrixOne) {
+    // The writer's literals need backslashes, and a lax mode would store a changed value.
+    if (modes.remove("NO_BACKSLASH_ESCAPES") || !modes.contains("STRICT_TRANS_TABLES")) {
       modes.remove("");
-      modes.add("STRICT_ALL_TABLES");
+      modes.add("STRICT_TRANS_TABLES");
       link.update("SET sql_mode = ?", String.join(",", modes));
     }
     link.useTransactions();

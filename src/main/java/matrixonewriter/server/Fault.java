@@ -22,19 +22,29 @@ public enum Fault {
   public static final String TRY_AGAIN = "40001";
 
   public static final int NO_SUCH_TABLE = 1146;
+  public static final int SYNTAX = 1064;
   public static final int OUT_OF_RANGE = 1690;
 
   /** MatrixOne's catch-all codes; only the message tells their cases apart. */
   private static final int INTERNAL = 20101;
 
+  private static final int INVALID_ARGUMENT = 20203;
   private static final int INVALID_INPUT = 20301;
+
+  /**
+   * How the messages about a row's value begin. Names and values are quoted further on in a
+   * message, and could hold any word, so only its start counts.
+   */
+  private static final Pattern ABOUT_A_VALUE =
+      Pattern.compile(
+          "internal error: (convert to mysql (enum|set) failed|can't cast |the input value |invalid (json|geometry|datalink)|error while casting)"
+              + "|invalid input: (json text|invalid (json|geometry|date|time|year|wkt|vector|point|coord)|table has no partition|year |.{0,80} is illegal string|.{0,80} beyond the range)");
+
+  private static final Pattern ABOUT_A_NAME = Pattern.compile("internal error: (column|table) ");
 
   private static final Pattern PASSING =
       Pattern.compile(
           "context (canceled|deadline)|timeout|timed out|connection re|broken pipe|closed|not ready|shutting down|\\beof\\b");
-  private static final Pattern ABOUT_A_VALUE =
-      Pattern.compile(
-          "convert to mysql|input value|invalid (json|geometry|datalink)|can't cast|pars(e|ing)");
 
   public static Fault of(SQLException error) {
     String message = String.valueOf(error.getMessage()).toLowerCase(Locale.ROOT);
@@ -61,13 +71,14 @@ public enum Fault {
       case 1526:
       case 1644:
       case OUT_OF_RANGE:
+      case 3037:
       case 3140:
       case 3157:
       case 3819:
       case 3988:
       case 20201:
       case 20202:
-      case 20203:
+
       case 20204:
       case 20304:
         return BAD_VALUE;
@@ -88,15 +99,17 @@ public enum Fault {
       case 1049:
       case NO_SUCH_TABLE:
         return MISSING_TABLE;
-      case 1064:
-        return message.contains("does not exist") ? MISSING_TABLE : FATAL;
+      case SYNTAX:
+        return message.matches("(?s)[^\"]*table \".*\" does not exist") ? MISSING_TABLE : FATAL;
       case INVALID_INPUT:
-        return message.matches(
-                "(?s).*(does not exist|invalid default value|from view|ambiguous column).*")
-            ? FATAL
-            : BAD_VALUE;
+        return ABOUT_A_VALUE.matcher(message).lookingAt() ? BAD_VALUE : FATAL;
       case INTERNAL:
         return ofInternal(message);
+      case INVALID_ARGUMENT:
+        // The same code refuses a function or an operator for a column's type, whatever the rows.
+        return message.matches("(?s)invalid argument (aggregate )?(function|operator) .*")
+            ? FATAL
+            : BAD_VALUE;
       default:
         // MatrixOne numbers its RPC, transaction and lock errors from 20500 to 20799.
         boolean passing = (code >= 20500 && code < 20800) || TRY_AGAIN.equals(error.getSQLState());
@@ -106,9 +119,11 @@ public enum Fault {
   }
 
   private static Fault ofInternal(String message) {
-    // First, because these quote the user's value, which could hold any of the later phrases.
-    if (ABOUT_A_VALUE.matcher(message).find() && !message.contains("panic")) {
+    if (ABOUT_A_VALUE.matcher(message).lookingAt()) {
       return BAD_VALUE;
+    }
+    if (ABOUT_A_NAME.matcher(message).lookingAt() || message.contains("panic")) {
+      return FATAL;
     }
     if (message.contains("foreign key constraint fails")) {
       return FOREIGN_KEY;
@@ -116,7 +131,7 @@ public enum Fault {
     if (message.contains("do not have privilege")) {
       return DENIED;
     }
-    return !message.contains("panic") && PASSING.matcher(message).find() ? TRANSIENT : FATAL;
+    return PASSING.matcher(message).find() ? TRANSIENT : FATAL;
   }
 
   public static boolean isLinkLost(SQLException error) {

@@ -5,8 +5,13 @@ import static java.util.stream.Collectors.toList;
 import com.mysql.cj.NativeSession;
 import com.mysql.cj.conf.PropertyKey;
 import com.mysql.cj.conf.RuntimeProperty;
+import com.mysql.cj.exceptions.CJException;
 import com.mysql.cj.jdbc.JdbcConnection;
 import com.mysql.cj.jdbc.JdbcStatement;
+import com.mysql.cj.jdbc.exceptions.SQLExceptionsMapping;
+import com.mysql.cj.protocol.a.NativeConstants;
+import com.mysql.cj.protocol.a.NativePacketPayload;
+import com.mysql.cj.protocol.a.result.OkPacket;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -39,6 +44,11 @@ public final class Link implements AutoCloseable {
     T with(PreparedStatement statement) throws SQLException;
   }
 
+  /** Something to do with the row at which a result stands. */
+  public interface RowHandler {
+    void take(ResultSet row) throws SQLException;
+  }
+
   private interface Call<T> {
     T call() throws SQLException;
   }
@@ -51,6 +61,7 @@ public final class Link implements AutoCloseable {
   private final Socket socket;
   private final long limitMillis;
   private volatile boolean timedOut;
+  private @Nullable Boolean checksKeys;
 
   Link(Connection connection, long limitMillis) throws SQLException {
     this.connection = connection.unwrap(JdbcConnection.class);
@@ -73,6 +84,50 @@ public final class Link implements AutoCloseable {
       timed(() -> statement.execute(sql));
       return statement.getLargeUpdateCount();
     }
+  }
+
+  /** Runs a statement that returns no rows, straight from its bytes, and gives its row count. */
+  public long execute(SqlBuffer sql) throws SQLException {
+    // With query attributes, the command is followed by their count and by one set of them.
+    boolean attributes = session.getServerSession().supportsQueryAttributes();
+    sql.bytes[0] = NativeConstants.COM_QUERY;
+    sql.bytes[1] = attributes ? 0 : (byte) ' ';
+    sql.bytes[2] = attributes ? 1 : (byte) ' ';
+    NativePacketPayload packet = new NativePacketPayload(sql.bytes);
+    packet.setPosition(sql.end);
+    return timed(
+        () -> {
+          try {
+            NativePacketPayload reply = session.getProtocol().sendCommand(packet, false, 0);
+            return OkPacket.parse(reply, session.getServerSession()).getUpdateCount();
+          } catch (CJException e) {
+            throw SQLExceptionsMapping.translateException(e);
+          }
+        });
+  }
+
+  /** Hands over a query's rows one at a time, so that they take no memory. */
+  public void stream(String sql, RowHandler handler) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.setEscapeProcessing(false);
+      statement.setFetchSize(Integer.MIN_VALUE);
+      timed(
+          () -> {
+            try (ResultSet results = statement.executeQuery(sql)) {
+              while (results.next()) {
+                handler.take(results);
+              }
+            }
+            return true;
+          });
+    }
+  }
+
+  /** The one number that a query such as SELECT COUNT(*) gives. */
+  public long queryNumber(String sql) throws SQLException {
+    long[] number = {0};
+    stream(sql, row -> number[0] = row.getLong(1));
+    return number[0];
   }
 
   public long update(String sql, @Nullable Object... parameters) throws SQLException {
@@ -136,6 +191,17 @@ public final class Link implements AutoCloseable {
     } finally {
       allowed.setValue(false);
       session.getProtocol().setLocalInfileInputStream(new ByteArrayInputStream(new byte[0]));
+    }
+  }
+
+  /**
+   * Turns MatrixOne's key check at commit on or off. Only a direct load needs it. Call it between
+   * transactions, since a SET commits.
+   */
+  public void checkKeysAtCommit(boolean wanted) throws SQLException {
+    if (checksKeys == null || checksKeys != wanted) {
+      execute("SET mo_pk_check_by_dn = " + (wanted ? "on" : "off"));
+      checksKeys = wanted;
     }
   }
 

@@ -25,7 +25,7 @@ public final class Server implements AutoCloseable {
   private volatile Hosts hosts;
   private volatile boolean reached;
   private volatile boolean driverPicksHost;
-  private volatile long catalogSettlesAt = System.nanoTime();
+  private volatile long lagEndsAt = System.nanoTime();
 
   public Server(WriterConfig config, JdbcUrl url) {
     this.url = url;
@@ -38,12 +38,16 @@ public final class Server implements AutoCloseable {
   public void connect(Retry retry) {
     retry.run("Connecting to " + url + " as " + connector.username(), () -> borrow(link -> true));
     reached = true;
-    if (!info().matrixOne && hosts.size() > 1) {
+    if (!dialect().has(Trait.COMPUTE_NODES) && hosts.size() > 1) {
       // Elsewhere the hosts are not equals: some may be replicas, and the driver knows which.
       hosts.closeIdle();
       hosts = new Hosts(singletonList(url.ofAllHosts()));
       driverPicksHost = true;
     }
+  }
+
+  public Dialect dialect() {
+    return info().dialect;
   }
 
   public ServerInfo info() {
@@ -79,16 +83,43 @@ public final class Server implements AutoCloseable {
 
   /** Lends a fresh autocommit connection, so that what the user's SQL sets reaches no batch. */
   public <T> T borrowForScript(Link.Work<T> work) throws SQLException {
-    return onSomeHost(false, work);
+    Link link = openForScript();
+    try {
+      return work.on(link);
+    } finally {
+      release(link);
+    }
   }
 
-  /**
-   * Starts using every host. Until now work stayed on one, which sees at once what the job created;
-   * the others learn of it a moment later.
-   */
+  /** Like {@link #borrowForScript}, for a session that lasts until {@link #release}. */
+  public Link openForScript() throws SQLException {
+    return onSomeHost(false, link -> link);
+  }
+
+  public void release(Link scriptLink) {
+    lent.remove(scriptLink);
+    scriptLink.close();
+  }
+
+  /** Starts using every host. Until now work stayed on one, which sees what the job created. */
   public void spread() {
     hosts.spread();
-    catalogSettlesAt = System.nanoTime() + CATALOG_LAG_NANOS;
+    noteNewTables();
+  }
+
+  /** Another node learns of a new table a moment later, so for a while a missing one is retried. */
+  public void noteNewTables() {
+    lagEndsAt = System.nanoTime() + CATALOG_LAG_NANOS;
+  }
+
+  /** Whether two connections may be on different nodes. Behind a proxy, one host is many nodes. */
+  private boolean mayBeSeveralNodes(Link link) {
+    try {
+      return dialect().has(Trait.COMPUTE_NODES)
+          && (hosts.size() > 1 || link.query("SHOW BACKEND SERVERS").size() > 1);
+    } catch (SQLException e) {
+      return true;
+    }
   }
 
   private <T> T onSomeHost(boolean forBatches, Link.Work<T> work) throws SQLException {
@@ -113,12 +144,13 @@ public final class Server implements AutoCloseable {
           hosts.rest(host);
         }
         if (link != null || untried == 1 || !Fault.isLinkLost(e)) {
+          boolean lags = link != null && lagging(link, e);
           reusable = forBatches && link != null && rolledBack(link, e);
-          throw lagging(e) ? new SQLException(e.getMessage(), Fault.TRY_AGAIN, e) : e;
+          throw lags ? new SQLException(e.getMessage(), Fault.TRY_AGAIN, e) : e;
         }
         LOG.warn("Skipping {} for now: {}", secrets.hide(host.url), secrets.describe(e));
       } finally {
-        if (link != null) {
+        if (link != null && forBatches) {
           lent.remove(link);
           if (!reusable) {
             link.close();
@@ -142,10 +174,10 @@ public final class Server implements AutoCloseable {
     }
   }
 
-  private boolean lagging(SQLException error) {
-    return hosts.size() > 1
-        && Fault.of(error) == Fault.MISSING_TABLE
-        && catalogSettlesAt - System.nanoTime() > 0;
+  private boolean lagging(Link link, SQLException error) {
+    return Fault.of(error) == Fault.MISSING_TABLE
+        && lagEndsAt - System.nanoTime() > 0
+        && mayBeSeveralNodes(link);
   }
 
   private static boolean rolledBack(Link link, SQLException error) {

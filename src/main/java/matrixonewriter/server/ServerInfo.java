@@ -5,16 +5,11 @@ import static java.util.Arrays.asList;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** What a server is, and how a session on it is set, once the job's {@code session} has run. */
 public final class ServerInfo {
-  private static final Pattern MATRIXONE_RELEASE = Pattern.compile("MatrixOne-v?(\\d+)\\.");
-
   public final String version;
   public final Dialect dialect;
-  public final boolean matrixOne;
   public final int maxPacketBytes;
   public final boolean checksForeignKeys;
   final List<String> sqlModes;
@@ -29,7 +24,6 @@ public final class ServerInfo {
             "SELECT version(), @@max_allowed_packet, @@foreign_key_checks, @@sql_mode, @@lower_case_table_names, @@time_zone, @@system_time_zone");
     version = row.get(0);
     dialect = Dialect.of(version);
-    matrixOne = dialect.isMatrixOne();
     maxPacketBytes = Integer.parseInt(row.get(1));
     checksForeignKeys = !row.get(2).matches("(?i)0|off|false");
     sqlModes = asList(row.get(3).toUpperCase(Locale.ROOT).split(",", -1));
@@ -37,19 +31,8 @@ public final class ServerInfo {
     zone = row.get(5).equalsIgnoreCase("SYSTEM") ? row.get(6) : row.get(5);
   }
 
-  /** A build without a release number is taken for a current one. */
-  public boolean loadsInBulk() {
-    if (!matrixOne) {
-      return version.matches("([89]|\\d\\d)\\..*")
-          && !version.contains("MariaDB")
-          && !version.contains("TiDB");
-    }
-    Matcher release = MATRIXONE_RELEASE.matcher(version);
-    return !release.find() || Integer.parseInt(release.group(1)) >= 3;
-  }
-
   /** Whether 0, like NULL, asks an AUTO_INCREMENT column for its next value. */
-  public boolean drawsOnZero() {
+  public boolean generatesOnZero() {
     return !sqlModes.contains("NO_AUTO_VALUE_ON_ZERO");
   }
 }

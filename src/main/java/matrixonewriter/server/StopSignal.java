@@ -6,24 +6,24 @@ import java.util.concurrent.atomic.AtomicReference;
 import matrixonewriter.config.WriterException;
 import org.jspecify.annotations.Nullable;
 
-/** Tells every thread of a job that it has failed, and why. The first reason stays. */
+/** Tells every thread of a job that it has failed, and why. The first cause stays. */
 public final class StopSignal {
   private final CountDownLatch raised = new CountDownLatch(1);
-  private final AtomicReference<@Nullable String> reason = new AtomicReference<>();
+  private final AtomicReference<@Nullable Throwable> cause = new AtomicReference<>();
 
-  public void raise(String why) {
-    reason.compareAndSet(null, why);
+  public void raise(Throwable failure) {
+    cause.compareAndSet(null, failure);
     raised.countDown();
   }
 
-  public @Nullable String reason() {
-    return reason.get();
+  public @Nullable Throwable cause() {
+    return cause.get();
   }
 
   public void check() {
-    String why = reason.get();
-    if (why != null) {
-      throw new WriterException(why);
+    Throwable failure = cause.get();
+    if (failure != null) {
+      throw new WriterException("the job has stopped", failure);
     }
   }
 
@@ -31,8 +31,7 @@ public final class StopSignal {
     try {
       raised.await(millis, TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new WriterException("interrupted");
+      throw Threads.interrupted(e);
     }
   }
 }

@@ -14,9 +14,13 @@ public final class Table {
     public final String name;
     public final List<String> columns;
 
-    UniqueKey(String name, List<String> columns) {
+    /** For each column, how many of its first characters count, or 0 for all. */
+    public final List<Integer> prefixes;
+
+    public UniqueKey(String name, List<String> columns, List<Integer> prefixes) {
       this.name = name;
       this.columns = columns;
+      this.prefixes = prefixes;
     }
 
     public boolean isPrimary() {
@@ -30,7 +34,7 @@ public final class Table {
     public final TableName parent;
     public final List<String> parentColumns;
 
-    ForeignKey(List<String> columns, TableName parent, List<String> parentColumns) {
+    public ForeignKey(List<String> columns, TableName parent, List<String> parentColumns) {
       this.columns = columns;
       this.parent = parent;
       this.parentColumns = parentColumns;
@@ -46,31 +50,37 @@ public final class Table {
   /** Null where the table has some but the user may not read its definition. */
   public final @Nullable List<ForeignKey> foreignKeys;
 
-  /** True of a MatrixOne table with a FULLTEXT, IVFFLAT or MASTER index. */
-  public final boolean hasSpecialIndex;
+  /** The columns that each foreign key to this table refers to. Null where the user cannot tell. */
+  public final @Nullable List<List<String>> referencedColumns;
 
-  /**
-   * Whether a foreign key may point here. The catalog does not say which database a parent is in.
-   */
-  public final boolean hasChildren;
+  public final TableFeatures features;
 
-  Table(
+  public Table(
       TableName name,
       List<TableColumn> columns,
       List<UniqueKey> keys,
       @Nullable List<ForeignKey> foreignKeys,
-      boolean hasSpecialIndex,
-      boolean hasChildren) {
+      @Nullable List<List<String>> referencedColumns,
+      TableFeatures features) {
     this.name = name;
     this.columns = columns;
     this.keys = keys;
     this.foreignKeys = foreignKeys;
-    this.hasSpecialIndex = hasSpecialIndex;
-    this.hasChildren = hasChildren;
+    this.referencedColumns = referencedColumns;
+    this.features = features;
   }
 
   public boolean hasParents() {
     return foreignKeys == null || !foreignKeys.isEmpty();
+  }
+
+  /** Whether a foreign key may point here, from another table or from this one. */
+  public boolean hasChildren() {
+    return referencedColumns == null || !referencedColumns.isEmpty();
+  }
+
+  public boolean hasColumn(String wanted) {
+    return columns.stream().anyMatch(column -> column.name.equalsIgnoreCase(wanted));
   }
 
   public TableColumn column(String wanted) {

@@ -45,6 +45,12 @@ public final class TableColumn {
   /** Whether the server stores this column's text as UTF-8 without converting it. */
   public final boolean utf8;
 
+  /** Whether text compares by a collation, under which different bytes can be equal. */
+  public final boolean collated;
+
+  /** Whether the server computes the value from the other columns, and takes none. */
+  public final boolean generated;
+
   public TableColumn(
       String name,
       String declaredType,
@@ -53,6 +59,28 @@ public final class TableColumn {
       @Nullable String defaultValue,
       @Nullable String defaultExpression,
       @Nullable String collation) {
+    this(
+        name,
+        declaredType,
+        nullable,
+        autoIncrement,
+        defaultValue,
+        defaultExpression,
+        collation,
+        false);
+  }
+
+  TableColumn(
+      String name,
+      String declaredType,
+      boolean nullable,
+      boolean autoIncrement,
+      @Nullable String defaultValue,
+      @Nullable String defaultExpression,
+      @Nullable String collation,
+      boolean generated) {
+    this.generated = generated;
+    collated = collation != null && !declaredType.matches("(?is)(enum|set)\\(.*");
     this.name = name;
     type = declaredType.toLowerCase(Locale.ROOT);
     kind = type.split("[ (]", 2)[0];
@@ -90,7 +118,16 @@ public final class TableColumn {
                             && !labels.get(position - 1).equals(Integer.toString(position))));
   }
 
+  /** The type for a message: without a list of labels. */
+  public String shortType() {
+    return labels.isEmpty() ? type : kind;
+  }
+
   public boolean hasDefault() {
-    return nullable || autoIncrement || defaultValue != null || defaultExpression != null;
+    return nullable
+        || autoIncrement
+        || generated
+        || defaultValue != null
+        || defaultExpression != null;
   }
 }

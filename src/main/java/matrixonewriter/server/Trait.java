@@ -1,24 +1,88 @@
 package matrixonewriter.server;
 
-import static java.util.Arrays.asList;
 import static matrixonewriter.server.Dialect.MATRIXONE_2;
 import static matrixonewriter.server.Dialect.MATRIXONE_3;
 import static matrixonewriter.server.Dialect.MATRIXONE_4;
 import static matrixonewriter.server.Dialect.MATRIXONE_UNTESTED;
+import static matrixonewriter.server.Dialect.MYSQL_8;
+import static matrixonewriter.server.Dialect.OTHER;
 
-/** A capability or a fault that only some servers have. */
+/**
+ * A capability or a fault that only some servers have. ServerFactsIT shows each fault on a running
+ * server, and docs/server-faults.md says what it means for users.
+ */
 public enum Trait {
+  /** LOAD DATA LOCAL takes part in the open transaction. */
+  BULK_LOAD(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED, MYSQL_8),
+  /** The writer was tested on this line, so it knows what a direct load leaves unchecked. */
+  DIRECT_LOAD(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MYSQL_8),
+  /** The hosts of a URL, or behind a proxy, are equal nodes, and one may lag behind another. */
+  COMPUTE_NODES(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
+  /** A table that is created and dropped within a transaction is never seen by anybody else. */
+  TRANSACTIONAL_DDL(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
+  /** A load, even of no rows, locks a table that has a key until the transaction ends. */
+  LOAD_LOCKS_TABLE(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4),
+  /** Two transactions that write different keys never wait for each other: no gap is locked. */
+  LOCKS_ONLY_ITS_KEYS(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4),
+  /** Any user can ask whether some session waits for a lock. */
+  SHOWS_LOCK_WAITS(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4),
+  /** The data of a load may be compressed with gzip. */
+  GZIP_LOAD(MATRIXONE_3, MATRIXONE_4),
+  /** A delete and an insert beat an UPDATE, and no trigger can tell them from one. */
+  REINSERT_BEATS_UPDATE(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4),
   /** TEXT and BLOB come in one size, which only the packet bounds. */
   UNSIZED_LARGE_OBJECTS(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
-  /** A load cannot carry YEAR, BIT or a DECIMAL of more than 38 digits. */
-  LOAD_LACKS_TYPES(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
+  /** Upserts and REPLACE take a statement's rows one at a time, and compare text by collation. */
+  UPSERTS_IN_ORDER(MYSQL_8, OTHER),
+  /** A load takes SET clauses, and needs them for positions and for other character sets. */
+  LOAD_CONVERTS_BY_SET(MYSQL_8, OTHER),
+  /** Privileges go to roles, and those of a database are apart from those of its tables. */
+  GRANTS_TO_ROLES(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
+
+  /** A load stores a second row under a stored key, unless the session asks for a check. */
+  LOAD_SKIPS_KEY_CHECK(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
+  /** information_schema lacks labels and scales, and gives a default as SQL. */
+  CATALOG_LACKS_DETAIL(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
+  /** ADD COLUMN makes a new table, which lacks the grants of the old. */
+  ALTER_LOSES_GRANTS(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
+  /** Any SET statement commits the open transaction. */
+  SET_COMMITS(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
   /** A range with the column on the right, as in {@code 1 <= id AND id < 101}, loses rows. */
-  MIRRORED_RANGE_LOSES_ROWS(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED);
+  MIRRORED_RANGE_LOSES_ROWS(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
+  /** The key check at commit crashes the whole server if a key is one BIT or YEAR column. */
+  KEY_CHECK_CRASHES_ON_TYPES(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
+  /** A VALUES clause turns an ENUM's label into a position, and looks that up as a label again. */
+  VALUES_CONVERT_ENUM_TWICE(MATRIXONE_2, MATRIXONE_3, MATRIXONE_UNTESTED),
+  /** An UPDATE does the same. */
+  UPDATE_CONVERTS_ENUM_TWICE(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
+  /** An UPDATE can assign only a constant to an ENUM or a SET. */
+  LABELS_NEED_CONSTANTS(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
+  /** A joined UPDATE cannot assign a YEAR, a vector or a DECIMAL of more than 38 digits. */
+  JOINED_UPDATE_LACKS_TYPES(MATRIXONE_2, MATRIXONE_3, MATRIXONE_UNTESTED),
+  /** On a table with a foreign key, in or out, an upsert can panic or take gigabytes. */
+  UPSERT_FAILS_BESIDE_FOREIGN_KEYS(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
+  /** In a partitioned table, only a joined UPDATE moves a row rightly, and it counts no rows. */
+  UPDATE_MISHANDLES_PARTITIONS(MATRIXONE_4, MATRIXONE_UNTESTED),
+  /** A transaction that must sort its rows by one BINARY or VARBINARY key panics. */
+  BINARY_KEY_SORT_PANICS(MATRIXONE_2, MATRIXONE_3, MATRIXONE_UNTESTED),
+  /**
+   * Beside a foreign key or a special index, a statement that mixes NULL with other values in a
+   * unique key loses its index entries. On MatrixOne 4, only a load does.
+   */
+  NULL_LOSES_INDEX_ENTRIES(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
+  /** On such a table, an INSERT that suspects a repeat of a composite key gives a syntax error. */
+  SUSPECTED_REPEAT_IS_SYNTAX_ERROR(MATRIXONE_2, MATRIXONE_3, MATRIXONE_UNTESTED),
+  /** A list of tuples, or of values that need a cast, becomes a slow chain of ORs, or crashes. */
+  TUPLE_LISTS_EXPAND(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED);
 
   private final int dialects;
 
   Trait(Dialect... having) {
-    dialects = asList(having).stream().mapToInt(dialect -> 1 << dialect.ordinal()).sum();
+    int bits = 0;
+    for (Dialect dialect : having) {
+      bits |= 1 << dialect.ordinal();
+    }
+    dialects = bits;
   }
 
   boolean holdsFor(Dialect dialect) {

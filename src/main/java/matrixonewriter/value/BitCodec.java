@@ -1,28 +1,32 @@
 package matrixonewriter.value;
 
 import java.math.BigInteger;
-import java.nio.ByteBuffer;
-import java.util.Arrays;
 
 /** BIT(n), from a number or from big-endian bytes. */
 final class BitCodec extends Codec {
-  private final int bits;
+  /** A load takes a BIT as bytes, but trims those that are white space, which start at 9. */
+  private static final int MAX_LOADED_BITS = 3;
+
   private final ExactNumberCodec range;
 
   BitCodec(int bits) {
-    super(Binding.BITS);
-    this.bits = bits;
+    super(bits > MAX_LOADED_BITS ? Binding.NUMBER : Binding.BITS);
     range = ExactNumberCodec.integer(bits, true);
   }
 
   @Override
   void write(Object value, FieldBuffer out) throws Refusal {
-    long number =
-        range
-            .fit(value instanceof byte[] ? new BigInteger(1, (byte[]) value) : value, out)
-            .longValue();
-    byte[] all = ByteBuffer.allocate(Long.BYTES).putLong(number).array();
-    out.putBytes(Arrays.copyOfRange(all, Long.BYTES - (bits + 7) / 8, Long.BYTES));
+    Object number = value instanceof byte[] ? new BigInteger(1, (byte[]) value) : value;
+    if (binding == Binding.NUMBER) {
+      range.write(number, out);
+    } else {
+      out.putBytes(new byte[] {range.fit(number, out).byteValue()});
+    }
+  }
+
+  @Override
+  boolean takesBytes() {
+    return true;
   }
 
   @Override

@@ -2,8 +2,6 @@ package matrixonewriter.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.sql.PreparedStatement;
-import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,19 +39,14 @@ public abstract class Codec {
     return sqlOperand;
   }
 
-  /** Sets a parameter whose value is to be stored. */
-  public void bind(PreparedStatement statement, int index, byte @Nullable [] field)
-      throws SQLException {
-    binding.bind(statement, index, field);
-  }
-
   /** Whether blank text is no value of this column, so that {@code emptyAsNull} applies. */
   public boolean blankIsNull() {
     return true;
   }
 
-  public boolean isNumeric() {
-    return binding != Binding.TEXT && binding != Binding.BYTES;
+  /** Whether bytes are a value as they are, and not UTF-8 text. */
+  boolean takesBytes() {
+    return binding == Binding.BYTES;
   }
 
   /** Whether the field will hold this value unchanged, so that no copy need be kept. */

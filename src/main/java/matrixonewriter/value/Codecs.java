@@ -10,8 +10,7 @@ import org.jspecify.annotations.Nullable;
 public final class Codecs {
   private static final long UNLIMITED = Long.MAX_VALUE;
 
-  public final boolean matrixOne;
-  private final Dialect dialect;
+  public final Dialect dialect;
   private final boolean decimalComma;
   private final DateFormats dates;
   private final LongToIntFunction sessionOffset;
@@ -21,7 +20,7 @@ public final class Codecs {
       Dialect dialect, boolean decimalComma, DateFormats dates, LongToIntFunction sessionOffset) {
     this.dialect = dialect;
     this.decimalComma = decimalComma;
-    matrixOne = dialect.has(Trait.LOAD_LACKS_TYPES);
+
     this.dates = dates;
     this.sessionOffset = sessionOffset;
   }
@@ -43,19 +42,22 @@ public final class Codecs {
     return new Codecs(dialect, false, DateFormats.NONE, sessionOffset).of(column, true);
   }
 
-  public boolean loads(TableColumn column) {
-    Codec codec = of(column, false);
-    if (codec instanceof OpaqueCodec || codec instanceof GeometryCodec) {
-      return column.kind.equals("enum");
+  /**
+   * The type that carries a column's values through a scratch table, or null if a load takes them.
+   */
+  public static @Nullable String carrierType(TableColumn column, Codec codec) {
+    if (column.kind.equals("year")) {
+      return "SMALLINT";
     }
-    if (codec instanceof SetCodec) {
-      return !((SetCodec) codec).hasNumberForLabel();
+    if ((column.kind.equals("bit") && codec.binding == Binding.NUMBER)
+        || (codec instanceof SetCodec && ((SetCodec) codec).hasNumberForLabel())) {
+      return "BIGINT UNSIGNED";
     }
-    // MatrixOne loads these only as NULL, and trims a BIT's bytes as if they were white space.
-    return !matrixOne
-        || !(column.kind.equals("year")
-            || (column.kind.equals("decimal") && column.size > 38)
-            || (column.kind.equals("bit") && column.size > 3));
+    boolean asText =
+        codec instanceof GeometryCodec
+            || (codec.leavesJudgingToServer() && !column.kind.equals("enum"))
+            || (column.kind.equals("decimal") && column.size > 38);
+    return asText ? "LONGTEXT" : null;
   }
 
   private @Nullable Codec number(TableColumn column, boolean inKey) {

@@ -13,7 +13,7 @@ final class DecimalCommaCodec extends Codec {
 
   @Override
   void write(Object value, FieldBuffer out) throws Refusal {
-    boolean text = value instanceof String || (value instanceof byte[] && binding != Binding.BITS);
+    boolean text = value instanceof String || (value instanceof byte[] && !withPoint.takesBytes());
     withPoint.write(text ? Numbers.fromDecimalComma(value) : value, out);
   }
 

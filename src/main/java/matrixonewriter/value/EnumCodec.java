@@ -1,12 +1,7 @@
 package matrixonewriter.value;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.math.BigInteger;
-import java.sql.PreparedStatement;
-import java.sql.SQLException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
  * ENUM. A value travels as its position, because a bulk load trims labels and takes digits for a
@@ -39,20 +34,6 @@ final class EnumCodec extends Codec {
   @Override
   public boolean blankIsNull() {
     return labels.indexOf("") < 0;
-  }
-
-  /** An INSERT does the opposite: it takes a number for a label where one matches. */
-  @Override
-  public void bind(PreparedStatement statement, int index, byte @Nullable [] field)
-      throws SQLException {
-    statement.setString(
-        index,
-        field == null ? null : labels.all.get(Integer.parseInt(new String(field, UTF_8)) - 1));
-  }
-
-  @Override
-  public boolean isNumeric() {
-    return false;
   }
 
   @Override

@@ -2,6 +2,7 @@ package matrixonewriter.value;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -22,6 +23,9 @@ public final class FieldBuffer {
   private static final String NULL = "NULL";
   private static final int LONGEST_NUMBER = 20;
   private static final int TEXT_SLICE = 2048;
+
+  /** Room for the rest of a row, so that a few more bytes do not copy a large value again. */
+  private static final int SLACK = 4 * TEXT_SLICE;
 
   private byte[] bytes = new byte[256];
   private int size;
@@ -120,7 +124,7 @@ public final class FieldBuffer {
   }
 
   /** A number that is not negative, padded with zeros to at least {@code width} digits. */
-  void putDigits(long number, int width) {
+  public void putDigits(long number, int width) {
     reserve(Math.max(width, LONGEST_NUMBER));
     int digits = width;
     while (digits < Numbers.POWERS_OF_TEN.length && number >= Numbers.POWERS_OF_TEN[digits]) {
@@ -137,6 +141,9 @@ public final class FieldBuffer {
 
   /** Encodes and escapes in one pass, which is most of the work on a table of text. */
   public void putText(String text) throws Refusal {
+    if (text.length() > SLACK) {
+      reserve(text.length() + SLACK);
+    }
     put('"');
     for (int from = 0; from < text.length(); ) {
       int to = Math.min(from + TEXT_SLICE, text.length());
@@ -177,7 +184,11 @@ public final class FieldBuffer {
   }
 
   public void putBytes(byte[] value) {
-    reserve(2 * value.length + 2);
+    int quotes = 0;
+    for (byte next : value) {
+      quotes += next == '"' ? 1 : 0;
+    }
+    reserve(value.length + quotes + SLACK);
     bytes[size++] = '"';
     for (byte next : value) {
       size = escape(next, bytes, size);
@@ -216,8 +227,17 @@ public final class FieldBuffer {
     return bytes[start] == 'N' ? null : new String(bytes, start, end - start, ISO_8859_1);
   }
 
+  /** The value of a field that {@link #encodedField} gave. */
+  public static byte[] valueOf(String encoded) {
+    return requireNonNull(field(encoded.getBytes(ISO_8859_1), 0, encoded.length()));
+  }
+
   /** A field's value without quotes and escapes, or null for NULL. */
   public byte @Nullable [] field(int start, int end) {
+    return field(bytes, start, end);
+  }
+
+  private static byte @Nullable [] field(byte[] bytes, int start, int end) {
     if (bytes[start] != '"') {
       return bytes[start] == 'N' ? null : Arrays.copyOfRange(bytes, start, end);
     }

@@ -51,11 +51,6 @@ final class SetCodec extends Codec {
   }
 
   @Override
-  public boolean isNumeric() {
-    return false;
-  }
-
-  @Override
   public String comparedAs() {
     return "UNSIGNED";
   }

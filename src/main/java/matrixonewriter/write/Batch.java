@@ -1,17 +1,13 @@
 package matrixonewriter.write;
 
-import java.util.BitSet;
 import matrixonewriter.send.Layout;
 import matrixonewriter.send.Rows;
 
-/** Rows that were accepted and encoded, with what settling their conflicts needs to know. */
+/** Rows that were accepted and encoded, with what resolving their conflicts needs to know. */
 final class Batch {
   final Rows rows;
   final Originals originals;
   final KeyHashes keyHashes = new KeyHashes();
-
-  /** The rows that leave their AUTO_INCREMENT number to the server. */
-  final BitSet drawing = new BitSet();
 
   /**
    * Whether some row has no unique key without a NULL, so that sending it twice would store it
@@ -21,6 +17,9 @@ final class Batch {
 
   /** Records that a codec refused meanwhile. They are reported already, and wait to be counted. */
   int refused;
+
+  /** What this batch holds of {@link MemoryBudget#LARGE_ROWS}. */
+  int largeRowBytes;
 
   private long mostBytes;
   private boolean reserved;
@@ -56,9 +55,9 @@ final class Batch {
     rows.clear();
     originals.clear();
     keyHashes.clear();
-    drawing.clear();
+
     hasKeylessRow = false;
     refused = 0;
-    return mostBytes <= allowedBytes + allowedBytes / 8;
+    return largeRowBytes == 0 && mostBytes <= allowedBytes + allowedBytes / 8;
   }
 }

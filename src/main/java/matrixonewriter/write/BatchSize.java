@@ -3,56 +3,74 @@ package matrixonewriter.write;
 import java.util.concurrent.TimeUnit;
 import matrixonewriter.config.WriterConfig;
 import matrixonewriter.send.Layout;
+import matrixonewriter.send.Route;
+import matrixonewriter.send.Routes;
+import matrixonewriter.send.Rows;
 
-/**
- * How large one table's batches get: as large as the job, the heap and the time for one batch
- * allow.
- */
+/** How large one table's batches get: as large as the job, the heap and the time for one allow. */
 final class BatchSize {
-  /** Small, so that the server starts early and a slow table is found out. */
-  private static final int FIRST_ROWS = 8192;
+  /** Small, so that the server starts early and a slow link is found out. */
+  private static final int FIRST_ROWS = 4096;
 
+  private static final int FIRST_BYTES = 1 << 20;
   private static final int LEAST_ROWS = 256;
   private static final int MAX_GROWTH = 8;
 
-  /** A load into a keyed table blocks other writers until its commit. */
-  private static final long BLOCKING_NANOS = TimeUnit.MILLISECONDS.toNanos(1500);
+  /** From here on a batch's fixed cost is small, so an idle server need not wait for more. */
+  private static final int WORTHWHILE_ROWS = Integer.getInteger("WR", 32_768);
 
-  /** Where nobody is blocked, larger loads cost the server less for each row. */
-  private static final long UNHURRIED_NANOS = TimeUnit.SECONDS.toNanos(3);
+  private static final int WORTHWHILE_BYTES = Integer.getInteger("WB", 8) << 20;
+
+  /** MatrixOne merges more row locks than 20,000 into a range, which would block other keys. */
+  private static final int MAX_ROW_LOCKS = 16_384;
+
+  /** How long a batch may keep another session waiting. */
+  private static final long POLITE_NANOS = TimeUnit.MILLISECONDS.toNanos(170);
+
+  private static final long UNHURRIED_NANOS =
+      TimeUnit.MILLISECONDS.toNanos(Integer.getInteger("UN", 1000));
+
+  /** With many loads at once, short ones leave less for the last of them to finish alone. */
+  private static final long OVERLAPPED_NANOS = TimeUnit.MILLISECONDS.toNanos(400);
+
+  /** A batch lasts at least so many checks of its table, or round trips would take its time. */
+  private static final int LEAST_CHECKS = 12;
 
   /** A batch that gets this far is likely to fill. */
-  private static final int LARGE_BYTES = 4 << 20;
+  private static final int LARGE_BYTES = 2 << 20;
 
   private final int mostRows;
   private final int mostBytes;
-  private final long allowedNanos;
   private volatile int rows;
+  private volatile int bytes;
+  private long checkNanos = Long.MAX_VALUE;
 
-  /** Until a batch has been sent, other tasks may still come for their share of the heap. */
-  private volatile boolean started;
-
-  BatchSize(Layout layout, WriterConfig config) {
+  BatchSize(Routes routes, WriterConfig config) {
+    Layout layout = routes.layout;
+    int lockable =
+        routes.first == Route.INSERT && layout.isKeyed() ? MAX_ROW_LOCKS : Integer.MAX_VALUE;
     mostRows =
         Math.min(
-            config.maxBatchRows, Math.min(layout.quirks.maxRows, MemoryBudget.batchRows(layout)));
+            Math.min(config.maxBatchRows, lockable),
+            Math.min(layout.quirks.maxRows, MemoryBudget.batchRows(layout)));
     mostBytes = Math.min(config.maxBatchBytes, layout.quirks.maxBytes);
-    allowedNanos = layout.keyed && config.publish == null ? BLOCKING_NANOS : UNHURRIED_NANOS;
     rows = Math.min(mostRows, FIRST_ROWS);
+    bytes = Math.min(mostBytes, FIRST_BYTES);
   }
 
   boolean isFull(Batch batch) {
     return batch.rows.count() >= rows
-        || batch.rows.buffer.size() >= (started ? mostBytes : Math.min(mostBytes, LARGE_BYTES))
+        || batch.rows.buffer.size() >= bytes
         || batch.heapBytes() >= MemoryBudget.batchBytes();
   }
 
-  /**
-   * Gives a large batch its final buffers at once: grown step by step, the collector copies each of
-   * them.
-   */
+  static boolean isWorthSending(Batch batch) {
+    return batch.rows.count() >= WORTHWHILE_ROWS || batch.rows.buffer.size() >= WORTHWHILE_BYTES;
+  }
+
+  /** Gives a large batch its final buffers at once, since growing copies them again and again. */
   void reserve(Batch batch) {
-    if (started && batch.rows.buffer.size() >= LARGE_BYTES && !batch.isReserved()) {
+    if (batch.rows.buffer.size() >= LARGE_BYTES && !batch.isReserved()) {
       double byRows = (double) mostRows / batch.rows.count();
       double byBytes = (double) mostBytes / batch.rows.buffer.size();
       double byHeap = (double) MemoryBudget.batchBytes() / batch.heapBytes();
@@ -61,14 +79,29 @@ final class BatchSize {
     }
   }
 
-  synchronized void learn(int sentRows, long busyNanos) {
-    started = true;
-    long fitting = sentRows * allowedNanos / Math.max(1, busyNanos);
-    // A small batch is mostly fixed cost, so it says nothing against the limit unless it was slow.
-    if (fitting > rows || busyNanos > allowedNanos) {
-      rows =
-          (int)
-              Math.min(mostRows, Math.max(LEAST_ROWS, Math.min(fitting, (long) MAX_GROWTH * rows)));
+  synchronized void learn(Rows sent, Timing timing, boolean polite, boolean overlapped) {
+    checkNanos = Math.min(checkNanos, timing.checkNanos);
+    double least = checkNanos == Long.MAX_VALUE ? 0 : (double) LEAST_CHECKS * checkNanos;
+    // Each of a halved batch's transactions gives its locks back.
+    double locked = (double) timing.lockedNanos / Math.max(1, timing.transactions);
+    double factor =
+        Math.max(least, overlapped ? OVERLAPPED_NANOS : UNHURRIED_NANOS)
+            / Math.max(1, timing.busyNanos);
+    if (polite) {
+      factor = Math.min(factor, Math.max(least, POLITE_NANOS) / Math.max(1, locked));
     }
+    rows = next(rows, sent.count(), factor, Math.min(LEAST_ROWS, mostRows), mostRows);
+    bytes =
+        next(bytes, sent.buffer.size(), factor, Math.min(FIRST_BYTES / 4, mostBytes), mostBytes);
+  }
+
+  /**
+   * A small batch is mostly fixed cost, so it says nothing against the limit unless it was slow.
+   */
+  private static int next(int limit, int sent, double factor, int least, int most) {
+    double fitting = sent * factor;
+    return fitting > limit || factor < 1
+        ? (int) Math.min(most, Math.max(least, Math.min(fitting, (double) MAX_GROWTH * limit)))
+        : limit;
   }
 }

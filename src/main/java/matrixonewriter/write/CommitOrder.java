@@ -2,7 +2,7 @@ package matrixonewriter.write;
 
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import matrixonewriter.config.WriterException;
+import matrixonewriter.server.Threads;
 
 /** A batch's place in its task's order of commits. */
 final class CommitOrder {
@@ -22,16 +22,15 @@ final class CommitOrder {
   }
 
   /** Waits for the batch before this one, which ends within the bounds of its own retries. */
-  void await() {
-    await(Long.MAX_VALUE);
+  void awaitEarlier() {
+    awaitEarlier(Long.MAX_VALUE);
   }
 
-  boolean await(long millis) {
+  boolean awaitEarlier(long millis) {
     try {
       return before.await(millis, TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new WriterException("interrupted");
+      throw Threads.interrupted(e);
     }
   }
 

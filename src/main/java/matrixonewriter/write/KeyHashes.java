@@ -44,17 +44,32 @@ final class KeyHashes {
   }
 
   private void place(long hash) {
+    int slot = slotOf(hash);
+    repeated |= slots[slot] == hash;
+    slots[slot] = hash;
+  }
+
+  private int slotOf(long hash) {
     int slot = (int) hash & (slots.length - 1);
     while (slots[slot] != 0 && slots[slot] != hash) {
       slot = (slot + 1) & (slots.length - 1);
     }
-    repeated |= slots[slot] == hash;
-    slots[slot] = hash;
+    return slot;
   }
 
   /** Never false where a key repeats. */
   boolean mayRepeat() {
     return repeated;
+  }
+
+  /** Never false where the two have a key in common. */
+  boolean mayShareWith(KeyHashes other) {
+    for (long hash : slots) {
+      if (hash != 0 && other.slots[other.slotOf(hash)] == hash) {
+        return true;
+      }
+    }
+    return false;
   }
 
   long bytes() {

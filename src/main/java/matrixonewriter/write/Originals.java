@@ -5,15 +5,14 @@ import static java.util.Arrays.asList;
 import static java.util.Objects.requireNonNull;
 
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.List;
 import matrixonewriter.send.Field;
 import matrixonewriter.send.Layout;
 import matrixonewriter.send.Rows;
 import matrixonewriter.value.Binding;
-import matrixonewriter.value.Codec;
 import matrixonewriter.value.FieldBuffer;
 import matrixonewriter.value.Moment;
-import matrixonewriter.value.Refusal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,29 +32,43 @@ final class Originals {
   private static final int MOMENT = 8;
   private static final List<Moment.Part> PARTS = asList(Moment.Part.values());
 
-  private final Layout layout;
+  private final Field[] fields;
+
+  /** For each place in a record, its field, or {@link Layout#NONE}. */
+  private final int[] fieldAt;
+
   private final Rows copies = new Rows(0);
   private final FieldBuffer buffer = copies.buffer;
 
   Originals(Layout layout) {
-    this.layout = layout;
+    fields = layout.fields.toArray(new Field[0]);
+    fieldAt = new int[layout.mapping.listed.size()];
+    Arrays.fill(fieldAt, Layout.NONE);
+    for (int index : layout.select(field -> field.source != Layout.NONE)) {
+      fieldAt[fields[index].source] = index;
+    }
   }
 
-  /** Keeps a record that every codec has accepted. */
-  void add(long recordNumber, @Nullable Object[] values) throws Refusal {
+  /** Keeps an accepted record. The fields of a {@code delete} hold only some of its values. */
+  void add(long recordNumber, @Nullable Object[] values, boolean delete) {
     buffer.putLong(recordNumber);
-    for (Field field : layout.fields) {
-      if (field.source != Field.DEFAULT) {
-        put(values[field.source], field.codec);
+    for (int place = 0; place < fieldAt.length; place++) {
+      Object value = values[place];
+      if (value == null) {
+        buffer.put(NULL);
+      } else if (!delete
+          && fieldAt[place] != Layout.NONE
+          && fields[fieldAt[place]].codec.keepsAsRead(value)) {
+        buffer.put(AS_FIELD);
+      } else {
+        put(value);
       }
     }
     copies.endRow();
   }
 
-  private void put(@Nullable Object value, Codec codec) throws Refusal {
-    if (value == null) {
-      buffer.put(NULL);
-    } else if (value instanceof BigInteger && ((BigInteger) value).bitLength() < Long.SIZE) {
+  private void put(Object value) {
+    if (value instanceof BigInteger && ((BigInteger) value).bitLength() < Long.SIZE) {
       buffer.put(LONG);
       buffer.putLong(((BigInteger) value).longValue());
     } else if (value instanceof Moment) {
@@ -63,16 +76,9 @@ final class Originals {
       buffer.putLong(((Moment) value).millis);
     } else if (value instanceof Boolean) {
       buffer.put((Boolean) value ? TRUE : FALSE);
-    } else if (codec.keepsAsRead(value)) {
-      buffer.put(AS_FIELD);
     } else {
-      if (value instanceof byte[]) {
-        buffer.put(BYTES);
-        buffer.putBytes((byte[]) value);
-      } else {
-        buffer.put(value instanceof BigInteger ? BIG_NUMBER : TEXT);
-        buffer.putText(value.toString());
-      }
+      buffer.put(value instanceof byte[] ? BYTES : value instanceof BigInteger ? BIG_NUMBER : TEXT);
+      buffer.putBytes(value instanceof byte[] ? (byte[]) value : value.toString().getBytes(UTF_8));
       buffer.put(',');
     }
   }
@@ -83,30 +89,27 @@ final class Originals {
   }
 
   @Nullable Object[] restore(int row, Rows encoded) {
-    @Nullable Object[] values = new Object[layout.listed.size()];
-    byte[] @Nullable [] fields = encoded.values(row);
+    @Nullable Object[] values = new Object[fieldAt.length];
     int at = copies.start(row) + Long.BYTES;
-    for (int index = 0; index < fields.length; index++) {
-      Field field = layout.fields.get(index);
-      if (field.source == Field.DEFAULT) {
-        continue;
-      }
+    for (int place = 0; place < values.length; place++) {
       int tag = buffer.array()[at++];
       if (tag == LONG || tag >= MOMENT) {
-        values[field.source] =
+        values[place] =
             tag == LONG
                 ? BigInteger.valueOf(buffer.longAt(at))
                 : new Moment(buffer.longAt(at), PARTS.get(tag - MOMENT));
         at += Long.BYTES;
       } else if (tag == AS_FIELD) {
-        values[field.source] =
-            revive(field.codec.binding == Binding.BYTES ? BYTES : TEXT, fields[index]);
+        values[place] =
+            revive(
+                fields[fieldAt[place]].codec.binding == Binding.BYTES ? BYTES : TEXT,
+                encoded.value(row, fieldAt[place]));
       } else if (tag >= BIG_NUMBER) {
         int end = buffer.fieldEnd(at);
-        values[field.source] = revive(tag, buffer.field(at, end));
+        values[place] = revive(tag, buffer.field(at, end));
         at = end + 1;
       } else if (tag != NULL) {
-        values[field.source] = tag == TRUE;
+        values[place] = tag == TRUE;
       }
     }
     return values;

@@ -1,62 +1,68 @@
 package matrixonewriter.write;
 
 import static java.util.Collections.emptyList;
+import static java.util.Collections.emptyMap;
 
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
-import matrixonewriter.config.WriteMode;
-import matrixonewriter.send.Action;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import matrixonewriter.conflict.ConflictResolver;
+import matrixonewriter.conflict.ConflictStrategy;
+import matrixonewriter.conflict.Plan;
 import matrixonewriter.send.Key;
 import matrixonewriter.send.KeyLookup;
 import matrixonewriter.send.Layout;
-import matrixonewriter.send.StatementSender;
+import matrixonewriter.send.Routes;
+import matrixonewriter.send.Rows;
 import matrixonewriter.server.Fault;
 import matrixonewriter.server.Link;
+import matrixonewriter.server.ServerInfo;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plans a task's transactions, asking the server about keys only when its refusals show that it
- * pays.
+ * Plans transactions. It asks the server about keys where the mode overwrites, and otherwise only
+ * once a refusal has shown that this pays.
  */
-final class Planner {
-  /** After so many look-ups that found nothing, batches are sent on trust again. */
+public final class Planner {
+  /** After so many look-ups that found nothing, batches go without one again. */
   private static final int QUIET_LOOKUPS = 2;
 
-  private final TableWriter outlet;
+  private final Routes routes;
   private final Layout layout;
-  private final WriteMode mode;
+  private final ConflictStrategy strategy;
+  private volatile boolean mayReadKeys = true;
+  private volatile boolean mayReadParents;
+  private final AtomicInteger lookupsLeft = new AtomicInteger();
+  private volatile boolean checksParents;
 
-  private boolean mayReadKeys = true;
-  private boolean mayReadParents;
-  private int lookupsLeft;
-  private boolean checksParents;
-
-  Planner(TableWriter outlet) {
-    this.outlet = outlet;
-    layout = outlet.layout;
-    mode = outlet.config.writeMode;
-
-    // MySQL's collations may match text that differs as bytes.
+  /** With {@code checksParents} from the start, as a table without its foreign keys needs. */
+  public Planner(
+      Routes routes, ConflictStrategy strategy, ServerInfo server, boolean checksParents) {
+    this.routes = routes;
+    this.strategy = strategy;
+    layout = routes.layout;
     mayReadParents =
-        !layout.parents.isEmpty()
-            && outlet.server.info().checksForeignKeys
-            && (layout.matrixOne
-                || layout.parents.stream()
-                    .flatMapToInt(key -> Arrays.stream(key.fields))
-                    .allMatch(field -> layout.fields.get(field).codec.isNumeric()));
-    checksParents = outlet.staged && mayReadParents;
+        !layout.keys.parents.isEmpty()
+            && server.checksForeignKeys
+            && layout.keys.parents.stream().allMatch(key -> key.exact);
+    this.checksParents = checksParents && mayReadParents;
+  }
+
+  /** The most rows that one plan may cover within the heap's budget. */
+  public static int mostRows(Layout layout) {
+    return MemoryBudget.batchRows(layout);
   }
 
   /** Tells whether the same rows deserve another try, because the next plan will know more. */
   boolean learnFrom(Fault fault) {
-    if (fault == Fault.DUPLICATE_KEY && !looksUpKeys() && mayReadKeys && !layout.keys.isEmpty()) {
-      lookupsLeft = QUIET_LOOKUPS;
+    if (fault == Fault.DUPLICATE_KEY
+        && !looksUpKeys()
+        && mayReadKeys
+        && !layout.keys.unique.isEmpty()) {
+      lookupsLeft.set(QUIET_LOOKUPS);
       return true;
     }
     if (fault == Fault.FOREIGN_KEY && !checksParents && mayReadParents) {
@@ -66,114 +72,88 @@ final class Planner {
     return false;
   }
 
+  boolean mayReadKeys() {
+    return mayReadKeys;
+  }
+
   private boolean looksUpKeys() {
-    boolean cautious =
-        mayReadKeys
-            && layout.quirks.insertFailsOnRepeat
-            && outlet.sender instanceof StatementSender;
-    return mode.overwrites() || lookupsLeft > 0 || cautious;
+    return strategy.overwrites() || lookupsLeft.get() > 0;
   }
 
-  /** Whether planning may take memory for each row. */
-  boolean rehearses(Batch batch) {
-    return !outlet.serverSettlesConflicts() && (looksUpKeys() || checksParents || isTangled(batch));
+  /** Whether the plan depends on what is stored, so that this node must have caught up. */
+  boolean looksUp() {
+    return looksUpKeys() || checksParents;
   }
 
-  private boolean isTangled(Batch batch) {
-    boolean someDraw = !batch.drawing.isEmpty() && batch.drawing.cardinality() < batch.rows.count();
-    return batch.keyHashes.mayRepeat() || someDraw || !layout.selfReferences.isEmpty();
+  /** Whether rows can affect each other, or must be sent in another order than they came in. */
+  boolean needsResolver(Rows rows, boolean keysMayRepeat) {
+    boolean mixesIds =
+        !rows.generatedIds.isEmpty() && rows.generatedIds.cardinality() < rows.count();
+    return keysMayRepeat
+        || mixesIds
+        || !rows.deletes.isEmpty()
+        || !layout.keys.selfReferences.isEmpty()
+        || layout.keys.unique.stream().anyMatch(Key::isPrefixed);
   }
 
   /**
    * Without a look-up, the plan assumes that no key is stored. If that is wrong the server refuses
-   * the transaction, so a plan that commits was right.
+   * the transaction, so a plan that commits was right. {@code locked} says that the table is.
    */
-  Plan plan(Link link, Batch batch, int from, int to) throws SQLException {
-    if (from == to) {
-      return new Plan(from, to);
+  public Plan plan(Link link, Rows rows, int from, int end, boolean keysMayRepeat, boolean locked)
+      throws SQLException {
+    if (from == end) {
+      return new Plan(from, end);
     }
-    if (outlet.serverSettlesConflicts()) {
-      return leaveToServer(batch, from, to);
+    if (strategy.isLeftToServer(layout)) {
+      return strategy.leaveToServer(layout, rows, from, end);
     }
-    Map<Key, List<@Nullable String[]>> parents =
-        checksParents ? findParents(link, batch, from, to) : Collections.emptyMap();
+    // Under a collation, only the server can tell which stored row a single row matches.
+    int to = strategy.overwrites() && !layout.keys.areExact() ? from + 1 : end;
+    KeyLookup lookup = looksUp() ? new KeyLookup(link, layout, rows, from, to) : null;
+    Map<Key, Set<String>> parents =
+        lookup != null && checksParents ? findParents(lookup) : emptyMap();
     List<@Nullable String[]> stored =
-        looksUpKeys() ? findStored(link, batch, from, to) : emptyList();
-    if (stored.isEmpty() && parents.isEmpty() && !isTangled(batch)) {
-      Plan plan = new Plan(from, to);
-      plan.insert(new Action(Action.Kind.INSERT, IntStream.range(from, to).toArray(), null));
-      return plan;
+        lookup != null && looksUpKeys() ? findStored(lookup, locked) : emptyList();
+    if (stored.isEmpty() && parents.isEmpty() && !needsResolver(rows, keysMayRepeat)) {
+      return Plan.insertAll(from, to);
     }
-    ConflictResolver resolver = new ConflictResolver(outlet, batch, from, to);
+    ConflictResolver resolver =
+        new ConflictResolver(layout, strategy, routes.reinserts, rows, from, to);
     stored.forEach(resolver::addStored);
     parents.forEach(resolver::addParents);
-    return resolver.play();
+    return resolver.resolve();
   }
 
-  private List<@Nullable String[]> findStored(Link link, Batch batch, int from, int to)
+  private List<@Nullable String[]> findStored(KeyLookup lookup, boolean locked)
       throws SQLException {
-    List<@Nullable String[]> stored = new ArrayList<>();
     try {
-      if (layout.matrixOne) {
-        // A lagging node would find rows that are gone.
-        outlet.sender.touch(link);
-      }
-      for (Key key : layout.keys) {
-        stored.addAll(KeyLookup.find(link, layout, key, layout.keyFields(), batch.rows, from, to));
-      }
-      lookupsLeft = stored.isEmpty() ? lookupsLeft - 1 : QUIET_LOOKUPS;
+      List<@Nullable String[]> stored = lookup.storedRows(strategy.overwrites() && !locked);
+      lookupsLeft.updateAndGet(left -> stored.isEmpty() ? Math.max(0, left - 1) : QUIET_LOOKUPS);
+      return stored;
     } catch (SQLException e) {
-      if (Fault.of(e) != Fault.DENIED || mode.overwrites()) {
+      if (Fault.of(e) != Fault.DENIED || strategy.overwrites()) {
         throw e;
       }
-      link.rollback();
       mayReadKeys = false;
-      lookupsLeft = 0;
+      lookupsLeft.set(0);
+      return emptyList();
     }
-    return stored;
   }
 
-  private Map<Key, List<@Nullable String[]>> findParents(Link link, Batch batch, int from, int to)
-      throws SQLException {
-    Map<Key, List<@Nullable String[]>> parents = new LinkedHashMap<>();
+  private Map<Key, Set<String>> findParents(KeyLookup lookup) throws SQLException {
+    Map<Key, Set<String>> parents = new LinkedHashMap<>();
     try {
-      for (Key key : layout.parents) {
-        parents.put(key, KeyLookup.find(link, layout, key, key, batch.rows, from, to));
+      for (Key key : layout.keys.parents) {
+        parents.put(key, lookup.parents(key));
       }
     } catch (SQLException e) {
       if (Fault.of(e) != Fault.DENIED) {
         throw e;
       }
-      link.rollback();
       mayReadParents = false;
       checksParents = false;
     }
     return parents;
-  }
-
-  private Plan leaveToServer(Batch batch, int from, int to) {
-    Plan plan = new Plan(from, to);
-    plan.keysDiffer = layout.keys.size() > 1;
-    for (int start = from; start < to; ) {
-      boolean draws = batch.drawing.get(start);
-      int change = draws ? batch.drawing.nextClearBit(start) : batch.drawing.nextSetBit(start);
-      int end = change < 0 ? to : Math.min(change, to);
-      int[] assigned =
-          layout.select(field -> field.updatable && !(draws && field.column.autoIncrement));
-      plan.insert(
-          new Action(
-              mode == WriteMode.UPDATE ? Action.Kind.UPSERT : Action.Kind.REPLACE,
-              IntStream.range(start, end).toArray(),
-              null,
-              assigned));
-      start = end;
-    }
-    return plan;
-  }
-
-  /** Whether sending the plan's rows a second time is sure to leave the table as once would. */
-  boolean mayReplay(Plan plan, Batch batch) {
-    boolean settles = mode != WriteMode.UPDATE || (!plan.keysDiffer && plan.rejected.isEmpty());
-    return plan.actions.isEmpty() || (mode != WriteMode.INSERT && !batch.hasKeylessRow && settles);
   }
 }

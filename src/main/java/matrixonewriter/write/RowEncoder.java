@@ -1,11 +1,13 @@
 package matrixonewriter.write;
 
-import matrixonewriter.config.WriterException;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.concurrent.atomic.AtomicLong;
+import matrixonewriter.config.DeleteMarker;
 import matrixonewriter.send.Field;
+import matrixonewriter.send.Key;
 import matrixonewriter.send.Layout;
 import matrixonewriter.send.Rows;
-import matrixonewriter.server.ServerInfo;
-import matrixonewriter.value.Binding;
 import matrixonewriter.value.FieldBuffer;
 import matrixonewriter.value.Refusal;
 import matrixonewriter.value.Values;
@@ -13,109 +15,152 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a record into a row of a batch, or into a rejection. */
 final class RowEncoder {
-  /** Room in a packet for the statement around a row. */
-  private static final int STATEMENT_BYTES = 1024;
-
-  private static final int NAME_BYTES = 256;
-
-  /** MatrixOne's load refuses a field much longer than this, which an INSERT takes. */
-  private static final int MAX_LOAD_ROW_BYTES = 10 << 20;
-
   private final Layout layout;
   private final Field[] fields;
+  private final Key[] keys;
   private final boolean emptyAsNull;
-  private final boolean drawsOnZero;
-  private final int packetBytes;
-  private final long maxRowBytes;
+  private final boolean generatesOnZero;
+  private final RowSize size;
+  private final AtomicLong lastRowNumber;
+  private final @Nullable DeleteMarker marker;
+  private final int markerPosition;
 
-  /** For the row at hand, each key field's hash, or zero for NULL. */
+  /** Whether the table keeps a delete as a row, to be applied when it is published. */
+  private final boolean keepsDeletes;
+
+  private final long[] roundedValues;
+
+  /** For the row at hand: each key field's hash, or zero for NULL. */
   private final long[] hashes;
 
-  private boolean draws;
+  private final BitSet rounded = new BitSet();
+  private boolean generatesId;
 
-  RowEncoder(Layout layout, boolean emptyAsNull, ServerInfo server) {
-    this.layout = layout;
-    this.emptyAsNull = emptyAsNull;
+  RowEncoder(TableWriter table) {
+    layout = table.layout;
     fields = layout.fields.toArray(new Field[0]);
+    keys = layout.keys.unique.toArray(new Key[0]);
+    emptyAsNull = table.config.emptyAsNull;
+    generatesOnZero = table.server.info().generatesOnZero();
+    size = new RowSize(layout, table.server.info());
+    lastRowNumber = table.lastRowNumber;
+    marker = layout.mapping.deleteMarker;
+    markerPosition = marker == null ? Layout.NONE : layout.mapping.position(marker.column);
+    keepsDeletes = layout.table.columns.contains(Field.DELETE_FLAG);
+    roundedValues = new long[fields.length];
     hashes = new long[fields.length];
-    drawsOnZero = server.drawsOnZero();
-    packetBytes = server.maxPacketBytes;
-    maxRowBytes =
-        Math.max(
-            packetBytes / 2, packetBytes - STATEMENT_BYTES - (long) NAME_BYTES * fields.length);
+  }
+
+  @Nullable Rejection checkSize(@Nullable Object[] values) {
+    return size.check(values, fields);
+  }
+
+  /** Follows {@link #checkSize}. */
+  int largeRowBytes(long recordNumber) {
+    return size.largeRowBytes(recordNumber);
   }
 
   @Nullable Rejection add(long recordNumber, @Nullable Object[] values, Batch batch) {
-    if (values.length != layout.listed.size()) {
-      throw new WriterException(
-          "record "
-              + recordNumber
-              + " has "
-              + values.length
-              + " values, but column names "
-              + layout.listed.size()
-              + ": "
-              + String.join(", ", layout.listed));
+    Rows rows = batch.rows;
+    boolean deletes = marker != null && marker.marks(values[markerPosition]);
+    Key deleteKey = deletes ? firstWholeKey(values) : null;
+    if (deletes && deleteKey == null) {
+      String reason = "the row is marked by deleteWhen, but every key of it holds a NULL";
+      return new Rejection(values.clone(), reason, reason);
     }
-    FieldBuffer out = batch.rows.buffer;
-    int rowStart = out.size();
-    draws = false;
+    generatesId = false;
+    rounded.clear();
     int index = 0;
     try {
       for (; index < fields.length; index++) {
-        encode(index, fields[index].valueIn(values), batch.rows);
-        out.put(index == fields.length - 1 ? FieldBuffer.ROW_END : ',');
+        if (fields[index].source == Layout.NONE || deleteKey != null) {
+          encodeSpecial(index, values, deleteKey, rows);
+        } else {
+          encode(index, values[fields[index].source], rows);
+        }
+        rows.endField(index);
       }
-      if (2L * (out.size() - rowStart) > maxRowBytes
-          && statementBytes(out, rowStart) > maxRowBytes) {
-        String reason =
-            "the row is too large for the server's max_allowed_packet of " + packetBytes + " bytes";
-        return refuse(batch, new Rejection(values.clone(), reason, reason));
-      }
-      if (out.size() - rowStart > MAX_LOAD_ROW_BYTES) {
-        batch.rows.forbidLoad();
-      }
-      batch.originals.add(recordNumber, values);
     } catch (Refusal e) {
-      Field field = fields[index];
-      String column =
-          "column "
-              + field.column.name
-              + " ("
-              + (field.column.labels.isEmpty() ? field.column.type : field.column.kind)
-              + "): ";
-      return refuse(
-          batch,
-          new Rejection(
-              values.clone(),
-              column + Values.show(field.valueIn(values)) + " " + e.getMessage(),
-              column + "a value " + e.getMessage()));
+      rows.discardUnfinishedRow();
+      return refusal(fields[index], values, e);
     }
-    if (draws) {
-      batch.drawing.set(batch.rows.count());
-    }
-    noteKeys(batch);
-    batch.rows.endRow();
+    batch.originals.add(recordNumber, values, deletes);
+    endRow(batch, deletes);
     return null;
   }
 
-  private static Rejection refuse(Batch batch, Rejection rejection) {
-    batch.rows.discardUnfinishedRow();
-    batch.refused++;
-    return rejection;
+  private void endRow(Batch batch, boolean deletes) {
+    Rows rows = batch.rows;
+    if (!RowSize.loads(rows.buffer.array(), rows.start(rows.count()), rows.buffer.size())) {
+      rows.forbidLoad();
+    }
+    if (generatesId) {
+      rows.generatedIds.set(rows.count());
+    }
+    if (deletes && !keepsDeletes) {
+      rows.deletes.set(rows.count());
+    }
+    for (int field = rounded.nextSetBit(0); field >= 0; field = rounded.nextSetBit(field + 1)) {
+      roundedValues[field]++;
+    }
+    noteKeys(batch);
+    rows.endRow();
+  }
+
+  private static Rejection refusal(Field field, @Nullable Object[] values, Refusal refusal) {
+    String column = "column " + field.column.name + " (" + field.column.shortType() + "): ";
+    return new Rejection(
+        values.clone(),
+        column + Values.show(field.valueIn(values)) + " " + refusal.getMessage(),
+        column + "a value " + refusal.getMessage());
+  }
+
+  private @Nullable Key firstWholeKey(@Nullable Object[] values) {
+    for (Key key : layout.identityKeys) {
+      if (Arrays.stream(key.fields)
+          .noneMatch(field -> isNull(fields[field], fields[field].valueIn(values)))) {
+        return key;
+      }
+    }
+    return null;
+  }
+
+  /** A field that the writer supplies, or one of a delete, in which only key and version count. */
+  private void encodeSpecial(
+      int index, @Nullable Object[] values, @Nullable Key deleteKey, Rows rows) throws Refusal {
+    Field field = fields[index];
+    if (field.column == Field.ROW_NUMBER) {
+      rows.buffer.putDigits(lastRowNumber.incrementAndGet(), 1);
+    } else if (field.column == Field.DELETE_FLAG) {
+      rows.buffer.put(deleteKey == null ? '0' : '1');
+    } else if (deleteKey == null
+        || deleteKey.has(index)
+        || (index == layout.version && !isNull(field, field.valueIn(values)))) {
+      encode(index, field.valueIn(values), rows);
+    } else {
+      hashes[index] = 0;
+      rows.buffer.putNull();
+    }
+  }
+
+  private boolean isNull(Field field, @Nullable Object value) {
+    return value == null || (emptyAsNull && field.blankIsNull && Values.isBlank(value));
   }
 
   private void encode(int index, @Nullable Object value, Rows rows) throws Refusal {
     Field field = fields[index];
     FieldBuffer out = rows.buffer;
     int start = out.size();
-    if (value != null && !(emptyAsNull && field.codec.blankIsNull() && Values.isBlank(value))) {
+    if (value != null && !isNull(field, value)) {
       field.codec.encode(value, out);
-      if (field.codec.leavesJudgingToServer() && !field.codec.loads(value)) {
+      if (out.takeRounded()) {
+        rounded.set(index);
+      }
+      if (field.judgedByServer && field.carrierType == null && !field.codec.loads(value)) {
         rows.forbidLoad();
       }
       if (!field.column.autoIncrement
-          || !drawsOnZero
+          || !generatesOnZero
           || out.size() > start + 1
           || out.array()[start] != '0') {
         hashes[index] = field.inKey ? KeyHashes.hash(out.array(), start, out.size()) : 0;
@@ -125,17 +170,17 @@ final class RowEncoder {
     } else if (!field.column.nullable && !field.column.autoIncrement) {
       throw new Refusal("is not allowed: the column is NOT NULL");
     }
-    draws |= field.column.autoIncrement;
+    generatesId |= field.column.autoIncrement;
     hashes[index] = 0;
     out.putNull();
   }
 
   private void noteKeys(Batch batch) {
     boolean keyed = false;
-    for (int key = 0; key < layout.keys.size(); key++) {
+    for (int key = 0; key < keys.length; key++) {
       long hash = key;
       boolean whole = true;
-      for (int field : layout.keys.get(key).fields) {
+      for (int field : keys[key].fields) {
         hash = KeyHashes.combine(hash, hashes[field]);
         whole &= hashes[field] != 0;
       }
@@ -147,27 +192,13 @@ final class RowEncoder {
     batch.hasKeylessRow |= !keyed;
   }
 
-  /**
-   * The row's size in an INSERT, the larger of its two forms, so that both ways of sending have one
-   * limit.
-   */
-  private long statementBytes(FieldBuffer out, int rowStart) {
-    long bytes = 0;
-    int start = rowStart;
-    for (Field field : fields) {
-      int end = out.fieldEnd(start);
-      for (int at = start; at < end; at++) {
-        byte next = out.array()[at];
-        bytes +=
-            field.codec.binding == Binding.BYTES
-                    || next == '\''
-                    || next == '\\'
-                    || (next >= 0 && next < ' ')
-                ? 2
-                : 1;
+  void reportRounding(TaskContext.Listener listener) {
+    for (int index = 0; index < fields.length; index++) {
+      if (roundedValues[index] > 0) {
+        listener.rounded(
+            fields[index].column.name + " (" + fields[index].column.shortType() + ")",
+            roundedValues[index]);
       }
-      start = end + 1;
     }
-    return bytes;
   }
 }

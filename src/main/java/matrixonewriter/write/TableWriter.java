@@ -1,85 +1,63 @@
 package matrixonewriter.write;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import matrixonewriter.config.WriterConfig;
-import matrixonewriter.send.BulkSender;
+import matrixonewriter.conflict.ConflictStrategy;
+import matrixonewriter.send.Field;
 import matrixonewriter.send.Layout;
-import matrixonewriter.send.Sender;
+import matrixonewriter.send.Route;
+import matrixonewriter.send.Routes;
 import matrixonewriter.server.Server;
+import matrixonewriter.server.TableSignature;
 
-/** One table, ready to be written to. All tasks for that table share it. */
+/** One table, ready to be written to, and what all of its tasks share. */
 public final class TableWriter {
   public final Server server;
   public final Layout layout;
-  public final Sender sender;
+  public final Routes routes;
+  final ConflictStrategy strategy;
   final WriterConfig config;
+  final TableSignature signature;
 
   /** Whether rows wait in a staging table, which has no foreign keys to catch a missing parent. */
   final boolean staged;
 
-  /**
-   * MatrixOne takes one load at a time into a keyed table. Tasks wait here instead, so their
-   * batches fill meanwhile, and they cannot deadlock each other.
-   */
-  final Semaphore turns;
+  /** Whether a batch locks the table, or its keys by a look-up, so that only one can be at work. */
+  final boolean oneAtATime;
+
+  /** Batches wait for each other here, where they cannot deadlock or time out. */
+  final Semaphore tableLock;
 
   final BatchSize batchSize;
-  private final boolean oneAtATime;
-  private final Deque<Batch> spares = new ArrayDeque<>();
-  private int tasks;
+  final Pace pace;
+  final Neighbours neighbours;
+  final BatchPool pool;
+  final AtomicInteger batchesInFlight = new AtomicInteger();
 
-  /** Whether an update may go as a delete and a load, which take MatrixOne half the time. */
-  final boolean updatesByReplacing;
+  /** The last {@link Field#ROW_NUMBER} that was given out. */
+  public final AtomicLong lastRowNumber = new AtomicLong();
 
   public TableWriter(
       Server server,
-      Layout layout,
-      Sender sender,
-      WriterConfig config,
-      boolean updatesByReplacing) {
-    this.updatesByReplacing = updatesByReplacing;
+      Routes routes,
+      ConflictStrategy strategy,
+      TableSignature signature,
+      WriterConfig config) {
     this.server = server;
-    this.layout = layout;
-    this.sender = sender;
+    this.routes = routes;
+    this.strategy = strategy;
+    this.signature = signature;
     this.config = config;
+    layout = routes.layout;
     staged = config.publish != null;
-    batchSize = new BatchSize(layout, config);
-    oneAtATime =
-        layout.keyed
-            && server.info().matrixOne
-            && (sender instanceof BulkSender || config.writeMode.overwrites());
-    turns = new Semaphore(oneAtATime ? 1 : Integer.MAX_VALUE, true);
-  }
-
-  /**
-   * MySQL takes the rows of a statement one at a time, and compares keys by rules that only it
-   * knows.
-   */
-  public boolean serverSettlesConflicts() {
-    return config.writeMode.overwrites() && !server.info().matrixOne;
-  }
-
-  /** A task starts. It has one batch to fill, and one for each sender that can be at work. */
-  synchronized void enter(int senders) {
-    MemoryBudget.join(oneAtATime && tasks > 0 ? 1 : 1 + senders);
-    tasks++;
-  }
-
-  synchronized void leave(int senders) {
-    tasks--;
-    MemoryBudget.leave(oneAtATime && tasks > 0 ? 1 : 1 + senders);
-    spares.clear();
-  }
-
-  synchronized Batch emptyBatch() {
-    return spares.isEmpty() ? new Batch(layout) : spares.pop();
-  }
-
-  synchronized void recycle(Batch batch) {
-    if (batch.recycle(MemoryBudget.batchBytes())) {
-      spares.push(batch);
-    }
+    boolean locked = layout.isKeyed() && routes.locks && routes.first != Route.INSERT;
+    oneAtATime = locked || strategy.overwrites();
+    tableLock = new Semaphore(oneAtATime ? 1 : Integer.MAX_VALUE, true);
+    batchSize = new BatchSize(routes, config);
+    pace = new Pace(routes, layout.isKeyed() || layout.orderMatters(), oneAtATime);
+    neighbours = new Neighbours(layout.dialect, layout.isKeyed() && !staged);
+    pool = new BatchPool(layout);
   }
 }

@@ -1,64 +1,39 @@
 package matrixonewriter.write;
 
-import java.util.ArrayList;
-import java.util.List;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import matrixonewriter.config.WriterConfig;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.send.Layout;
-import matrixonewriter.server.ServerInfo;
 import matrixonewriter.server.Threads;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Runs one task: the caller's thread fills a batch while other threads send the ones before it. No
- * transaction is open while the source is awaited.
+ * transaction waits for the source.
  */
 public final class TaskWriter {
-  private static final Logger LOG = LoggerFactory.getLogger(TaskWriter.class);
-
-  private static final long POLL_MILLIS = 200;
+  private static final ScheduledThreadPoolExecutor FLUSHER = Threads.timer("flush");
+  private static final long POLL_MILLIS = 50;
 
   private final TaskContext task;
-  private final WriterConfig config;
-
+  private final TableWriter table;
+  private final RecordWidth width;
   private final RowEncoder encoder;
   private final BatchWriter writer;
-  private final List<Thread> senders = new ArrayList<>();
-  private final BatchSize size;
-
   private final Object lock = new Object();
-
+  private final Senders senders;
   private Batch filling;
   private long fillingSince;
 
-  private boolean ended;
-
-  /** The source waits for room, so the batch goes now even if the limit has grown since. */
-  private boolean stalled;
-
-  private CommitOrder nextTurn = CommitOrder.first();
-
-  /**
-   * A job's only task sends two batches at once where rows do not interact; they still commit in
-   * order.
-   */
-  public TaskWriter(TaskContext task, boolean onlyTask) {
+  /** With {@code raggedLines}, a later record of another width than the first is only rejected. */
+  public TaskWriter(TaskContext task, boolean onlyTask, boolean raggedLines) {
     this.task = task;
-    config = task.outlet.config;
-    Layout layout = task.outlet.layout;
-    ServerInfo server = task.outlet.server.info();
-    encoder = new RowEncoder(layout, config.emptyAsNull, server);
+    table = task.table;
+    width = new RecordWidth(table.layout, raggedLines);
+    encoder = new RowEncoder(table);
     writer = new BatchWriter(task);
-    filling = new Batch(layout);
-    size = task.outlet.batchSize;
-    for (int lane = onlyTask && server.matrixOne && !layout.rowsInteract ? 2 : 1;
-        lane > 0;
-        lane--) {
-      senders.add(Threads.daemon("send", this::sendAll));
-    }
+    senders = new Senders(task, writer, lock, onlyTask);
+    filling = table.pool.take();
   }
 
   public Tally totals() {
@@ -67,142 +42,105 @@ public final class TaskWriter {
 
   /** Returns after the last commit. Whatever fails here or in a sender stops the whole job. */
   public void run(Source source) {
-    task.outlet.enter(senders.size());
+    MemoryBudget.addTasks(1);
+    Future<?> flusher =
+        FLUSHER.scheduleWithFixedDelay(
+            this::sendIfOld, POLL_MILLIS, POLL_MILLIS, TimeUnit.MILLISECONDS);
     long read = 0;
     try {
-      senders.forEach(Thread::start);
       for (@Nullable Object[] values = source.next(); values != null; values = source.next()) {
         add(++read, values);
       }
+      synchronized (lock) {
+        sendFilling();
+      }
     } catch (InterruptedException | RuntimeException | Error e) {
-      stopJob(e);
+      task.stop.raise(e);
     } finally {
-      finish();
-      task.outlet.leave(senders.size());
+      flusher.cancel(false);
+      awaitSenders();
+      table.pool.clear();
+      MemoryBudget.addTasks(-1);
+      encoder.reportRounding(task.listener);
     }
     task.stop.check();
     if (read != totals().rows()) {
       throw new WriterException(
-          task.name + " read " + read + " rows, but wrote, skipped or rejected " + totals().rows());
+          task.name + " read " + read + " rows, but accounts for " + totals().rows());
     }
   }
 
-  private void add(long recordNumber, @Nullable Object[] values) throws InterruptedException {
-    Rejection rejection;
-    synchronized (lock) {
-      task.stop.check();
-      while (size.isFull(filling)) {
-        stalled = true;
-        lock.notifyAll();
-        lock.wait(POLL_MILLIS);
-        task.stop.check();
+  private void add(long recordNumber, @Nullable Object[] record) throws InterruptedException {
+    @Nullable Object[] values = width.fit(recordNumber, record);
+    Rejection rejection = values == null ? width.reject(record) : encoder.checkSize(values);
+    int largeRowBytes =
+        values == null || rejection != null ? 0 : encoder.largeRowBytes(recordNumber);
+    if (largeRowBytes > 0) {
+      synchronized (lock) {
+        sendFilling();
       }
+      MemoryBudget.LARGE_ROWS.take(largeRowBytes);
+    }
+    synchronized (lock) {
       if (filling.isEmpty()) {
         fillingSince = System.nanoTime();
-        lock.notifyAll();
       }
-      rejection = encoder.add(recordNumber, values, filling);
-      size.reserve(filling);
+      filling.largeRowBytes += largeRowBytes;
+      task.stop.check();
+      if (values != null && rejection == null) {
+        rejection = encoder.add(recordNumber, values, filling);
+      }
+      filling.refused += rejection == null ? 0 : 1;
+      if (largeRowBytes > 0 || table.batchSize.isFull(filling)) {
+        sendFilling();
+      } else if (BatchSize.isWorthSending(filling) && table.batchesInFlight.get() == 0) {
+        trySendFilling();
+      } else {
+        table.batchSize.reserve(filling);
+      }
     }
     if (rejection != null) {
-      task.rejections.accept(rejection);
+      task.listener.rejected(rejection);
     }
   }
 
-  private void finish() {
-    synchronized (lock) {
-      ended = true;
-      lock.notifyAll();
+  private void sendFilling() throws InterruptedException {
+    while (!filling.isEmpty() && !trySendFilling()) {
+      table.pace.noteSourceWaited();
+      lock.wait(POLL_MILLIS);
+      task.stop.check();
     }
-    for (Thread sender : senders) {
-      while (sender.isAlive()) {
+  }
+
+  private boolean trySendFilling() {
+    boolean sent = senders.trySend(filling);
+    if (sent) {
+      filling = table.pool.take();
+    }
+    return sent;
+  }
+
+  /** A slow source's rows do not wait for a full batch. */
+  private void sendIfOld() {
+    synchronized (lock) {
+      long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - fillingSince);
+      if (!filling.isEmpty() && millis >= table.config.flushMillis && task.stop.cause() == null) {
+        trySendFilling();
+      }
+    }
+  }
+
+  private void awaitSenders() {
+    synchronized (lock) {
+      while (!senders.areIdle()) {
         try {
-          sender.join();
+          lock.wait();
         } catch (InterruptedException e) {
-          // The sender still owns a transaction; the stop signal ends it.
-          stopJob(e);
+          // A sender still owns a transaction; the stop signal ends it.
+          task.stop.raise(e);
         }
       }
-    }
-  }
-
-  private void sendAll() {
-    try {
-      while (awaitBatch()) {
-        task.outlet.turns.acquire();
-        try {
-          sendNext();
-        } finally {
-          task.outlet.turns.release();
-        }
-      }
-    } catch (InterruptedException e) {
-      stopJob(e);
-    }
-  }
-
-  private void sendNext() {
-    CommitOrder turn = null;
-    try {
-      Batch batch;
-      synchronized (lock) {
-        if (filling.isEmpty() || millisUntilDue() > 0) {
-          // The task's other sender came first.
-          return;
-        }
-        batch = filling;
-        filling = task.outlet.emptyBatch();
-        stalled = false;
-
-        turn = nextTurn;
-        nextTurn = turn.next();
-        lock.notifyAll();
-      }
-      long busyNanos = writer.write(batch, turn);
-      LOG.debug(
-          "{}: a batch of {} rows and {} bytes took {} ms",
-          task.name,
-          batch.rows.count(),
-          batch.rows.buffer.size(),
-          TimeUnit.NANOSECONDS.toMillis(busyNanos));
-      size.learn(batch.rows.count(), busyNanos);
-      task.outlet.recycle(batch);
-    } catch (RuntimeException | Error e) {
-      stopJob(e);
-    } finally {
-      if (turn != null) {
-        turn.finish();
-      }
-    }
-  }
-
-  /** Waits for a batch that is full, old or the last. False if none will come. */
-  private boolean awaitBatch() throws InterruptedException {
-    synchronized (lock) {
-      while (task.stop.reason() == null) {
-        long left = millisUntilDue();
-        if (left <= 0) {
-          return !filling.isEmpty();
-        }
-        lock.wait(Math.min(left, POLL_MILLIS));
-      }
-      return false;
-    }
-  }
-
-  private long millisUntilDue() {
-    if (stalled || ended) {
-      return 0;
-    }
-    return filling.isEmpty()
-        ? POLL_MILLIS
-        : config.flushMillis - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - fillingSince);
-  }
-
-  private void stopJob(Throwable failure) {
-    task.stop.raise(config.secrets.describe(failure));
-    if (!(failure instanceof WriterException) && !(failure instanceof InterruptedException)) {
-      LOG.debug("{} stopped", task.name, config.secrets.clean(failure));
+      MemoryBudget.LARGE_ROWS.giveBack(filling.largeRowBytes);
     }
   }
 }

@@ -1,0 +1,184 @@
+package matrixonewriter.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Collections.emptyList;
+import static java.util.Collections.singletonList;
+import static java.util.stream.Collectors.toList;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+import matrixonewriter.config.Publish;
+import matrixonewriter.config.WriterException;
+import matrixonewriter.conflict.Plan;
+import matrixonewriter.send.Action;
+import matrixonewriter.send.JoinedRows;
+import matrixonewriter.send.Key;
+import matrixonewriter.send.Layout;
+import matrixonewriter.send.Loader;
+import matrixonewriter.send.Routes;
+import matrixonewriter.send.StagedKeys;
+import matrixonewriter.send.Transfer;
+import matrixonewriter.send.WriteSql;
+import matrixonewriter.server.Link;
+import matrixonewriter.server.Sql;
+import matrixonewriter.server.Trait;
+import matrixonewriter.value.Values;
+import matrixonewriter.write.Planner;
+import matrixonewriter.write.Tally;
+import org.jspecify.annotations.Nullable;
+
+/** Moves one staging table's rows into its target, inside the publishing transaction. */
+final class Merge {
+  private static final int REPLAYED_ROWS = 100_000;
+  private static final String ALL = "1 = 1";
+
+  final Staging staging;
+  private final Target target;
+  private final Layout layout;
+  private final Routes routes;
+  private final JoinedRows rows;
+  private final @Nullable Overwrite overwrite;
+
+  Merge(Staging staging, Routes routes, Publish publish) {
+    this.staging = staging;
+    this.routes = routes;
+    target = staging.target;
+    layout = target.layout;
+    rows = JoinedRows.inStaging(layout, staging.layout.table.name);
+    overwrite = publish == Publish.OVERWRITE ? new Overwrite(layout, rows) : null;
+  }
+
+  /** The statements that must work for publishing to, besides those of the write mode. */
+  List<Action> trials() {
+    return overwrite == null ? emptyList() : overwrite.trials();
+  }
+
+  /** Keeps other writers out, and makes this node wait for what the tasks committed on others. */
+  void lock(Link link) throws SQLException {
+    if (routes.locks) {
+      new Loader(layout, false).loadNothing(link);
+    }
+    if (layout.dialect.has(Trait.COMPUTE_NODES)) {
+      link.execute(new WriteSql(staging.layout).insertNothing());
+    }
+  }
+
+  /** The first half of an overwrite. Tells whether it removed a row. */
+  boolean removeOldRows(Link link) throws SQLException {
+    return overwrite != null && overwrite.removeOldRows(link);
+  }
+
+  /** Gives the change to the job's counts. */
+  Tally run(Link link, long staged) throws SQLException {
+    if (overwrite != null) {
+      overwrite.putNewRows(link, () -> insertAll(link));
+      requireCount(staged, link.queryNumber("SELECT COUNT(*) FROM " + Sql.name(layout.table.name)));
+      return Tally.ZERO;
+    }
+    if (staging.replayed) {
+      return replay(link);
+    }
+    long skipped = 0;
+    for (Key key :
+        target.strategy.skipsDuplicates() ? layout.keys.unique : Collections.<Key>emptyList()) {
+      skipped += rows.removeMatched(link, key, ALL);
+    }
+    requireCount(staged - skipped, insertAll(link));
+    return Tally.reclassified(skipped, 0);
+  }
+
+  private void requireCount(long staged, long arrived) {
+    if (arrived != staged) {
+      throw new WriterException(
+          staged + " rows were to be published, but " + arrived + " reached " + layout.table.name);
+    }
+  }
+
+  private long insertAll(Link link) throws SQLException {
+    long count = 0;
+    for (String group : groups()) {
+      count += rows.apply(link, Action.insert(new int[0]), group);
+    }
+    return count;
+  }
+
+  /**
+   * Conditions that part the staged rows into those that may share a statement. Given ids go first,
+   * so that none is generated for another row.
+   */
+  private List<String> groups() {
+    List<List<String>> nullable = new ArrayList<>();
+    if (layout.autoIncrement != Layout.NONE) {
+      nullable.add(layout.names(new int[] {layout.autoIncrement}));
+    }
+    layout.quirks.nullSensitiveKeys.forEach(key -> nullable.add(key.columns));
+    List<String> groups = singletonList(ALL);
+    for (List<String> columns : nullable) {
+      String whole = Sql.each(columns, "s.%s IS NOT NULL", " AND ");
+      groups =
+          groups.stream()
+              .flatMap(
+                  group -> Stream.of(group + " AND " + whole, group + " AND NOT (" + whole + ")"))
+              .collect(toList());
+    }
+    return groups;
+  }
+
+  /** Plans the staged rows as a task plans a batch. Only their keys come back to the client. */
+  private Tally replay(Link link) throws SQLException {
+    Planner planner = new Planner(routes, target.strategy, target.server.info(), false);
+    int span = Math.min(REPLAYED_ROWS, Planner.mostRows(layout));
+    Tally change = Tally.ZERO;
+    for (long first = 1; first <= target.writer().lastRowNumber.get(); first += span) {
+      StagedKeys keys = new StagedKeys(link, layout, staging.layout.table, first, span);
+      for (int from = 0, size = span; from < keys.rows.count(); ) {
+        Plan plan =
+            planner.plan(
+                link,
+                keys.rows,
+                from,
+                Math.min(keys.rows.count(), from + size),
+                true,
+                routes.locks);
+        apply(link, plan, keys);
+        change =
+            change.plus(Tally.reclassified(plan.skipped.cardinality(), plan.deleted.cardinality()));
+        size = Math.max(1, 2 * (plan.to - from));
+        from = plan.to;
+      }
+    }
+    return change;
+  }
+
+  private void apply(Link link, Plan plan, StagedKeys keys) throws SQLException {
+    if (!plan.rejected.isEmpty()) {
+      Plan.Clash clash = plan.rejected.get(0);
+      StringJoiner shown = new StringJoiner(", ");
+      for (int field : clash.key.fields) {
+        byte[] value = keys.rows.value(clash.row, field);
+        shown.add(Values.show(value == null ? null : new String(value, UTF_8)));
+      }
+      throw new WriterException(
+          "a staged row would give a row of "
+              + layout.table.name
+              + " the key "
+              + clash.key.name
+              + " ("
+              + String.join(", ", clash.key.columns)
+              + ") of another: "
+              + shown);
+    }
+    for (Action action : plan.actions) {
+      for (Action part : layout.quirks.split(action, keys.rows)) {
+        if (part.kind != Action.Kind.DELETE
+            || !Transfer.deleteRange(link, layout, keys.rows, part)) {
+          rows.apply(link, part, keys.rows, rows.picking(part.rows, keys::number));
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,143 @@
+package matrixonewriter.send;
+
+import java.sql.SQLException;
+import matrixonewriter.server.Fault;
+import matrixonewriter.server.Link;
+import matrixonewriter.server.Trait;
+import org.jspecify.annotations.Nullable;
+
+/** Sends the actions of one transaction by one route. */
+public final class Transfer {
+  /** For fewer rows, a statement costs less than making a scratch table does. */
+  private static final int MIN_INSERTED_ROWS = 200;
+
+  private static final int MIN_CHANGED_ROWS = 16;
+
+  private final Link link;
+  private final Routes routes;
+  private final Layout layout;
+  private final Route route;
+  private final Rows rows;
+  private final Loader loader;
+  private final StatementSender statements;
+  private @Nullable ScratchTable uploaded;
+  private int uploadedRows;
+  private long loadNanos;
+
+  public Transfer(Link link, Routes routes, Route route, boolean gzip, Rows rows) {
+    this.link = link;
+    this.routes = routes;
+    this.route = rows.isLoadable() ? route : Route.INSERT;
+    this.rows = rows;
+    layout = routes.layout;
+    loader = new Loader(layout, gzip);
+    statements = new StatementSender(link, routes, rows);
+  }
+
+  /** Starts the transaction with what needs no lock: on the scratch route, the rows' journey. */
+  public void begin(int from, int to) throws SQLException {
+    if (layout.dialect.has(Trait.LOAD_SKIPS_KEY_CHECK) && layout.isKeyed()) {
+      link.checkKeysAtCommit(route == Route.DIRECT);
+    }
+    if (route == Route.SCRATCH
+        && (routes.alwaysBulk || to - from >= MIN_INSERTED_ROWS)
+        && to > from) {
+      long start = System.nanoTime();
+      uploaded =
+          new ScratchTable(
+              link, layout, loader, rows, Rows.range(from, to), layout.allFields(), true);
+      uploadedRows = to - from;
+      loadNanos += System.nanoTime() - start;
+    }
+  }
+
+  public void send(Action action) throws SQLException {
+    for (Action part : layout.quirks.split(action, rows)) {
+      if (part.kind != Action.Kind.DELETE || !deleteRange(link, layout, rows, part)) {
+        sendPart(part);
+      }
+    }
+  }
+
+  private void sendPart(Action action) throws SQLException {
+    ScratchTable scratch = uploaded;
+    boolean inserts = action.kind == Action.Kind.INSERT;
+    if (scratch != null && routes.allowsScratch(action.kind)) {
+      String picked =
+          action.rows.length == uploadedRows
+              ? KeyCondition.ALWAYS
+              : scratch.rows.picking(action.rows, row -> row);
+      scratch.rows.apply(link, action, rows, picked);
+    } else if (inserts && route == Route.DIRECT) {
+      long start = System.nanoTime();
+      loader.load(link, layout.table.name, layout.allFields(), rows, action.rows, false);
+      loadNanos += System.nanoTime() - start;
+    } else if (!inserts
+        && route != Route.INSERT
+        && (routes.alwaysBulk
+            || action.rows.length >= MIN_CHANGED_ROWS
+            || layout.quirks.updateMishandlesPartitions)
+        && routes.allowsScratch(action.kind)) {
+      sendThroughScratch(action);
+    } else {
+      statements.send(action);
+    }
+  }
+
+  /** With no rows, this proves the privileges. */
+  public void sendThroughScratch(Action action) throws SQLException {
+    ScratchTable scratch;
+    if (action.kind == Action.Kind.DELETE) {
+      int[] key = action.key().fields;
+      scratch =
+          new ScratchTable(
+              link,
+              layout,
+              loader,
+              rows.project(action.rows, key),
+              Rows.range(0, action.rows.length),
+              key,
+              false);
+    } else {
+      scratch =
+          new ScratchTable(link, layout, loader, rows, action.rows, layout.allFields(), false);
+    }
+    scratch.rows.apply(link, action, rows, KeyCondition.ALWAYS);
+    scratch.drop();
+  }
+
+  /**
+   * Deletes by range, which is several times quicker, if the range holds just the action's rows.
+   * Tells whether it did.
+   */
+  public static boolean deleteRange(Link link, Layout layout, Rows rows, Action action)
+      throws SQLException {
+    if (action.rows.length < MIN_CHANGED_ROWS
+        || layout.table.hasChildren()
+        || layout.table.features.partitioned) {
+      return false;
+    }
+    String range = KeyCondition.around(action.key(), "", rows, action.rows);
+    String from = " FROM " + layout.sqlName() + " WHERE " + range;
+    if (range.equals(KeyCondition.ALWAYS)
+        || link.queryNumber("SELECT COUNT(*)" + from) != action.rows.length) {
+      return false;
+    }
+    if (link.execute("DELETE" + from) != action.rows.length) {
+      throw new SQLException("another session wrote among the rows of this batch", Fault.TRY_AGAIN);
+    }
+    return true;
+  }
+
+  /** Runs before the commit. */
+  public void finish() throws SQLException {
+    if (uploaded != null) {
+      uploaded.drop();
+    }
+  }
+
+  /** How long the new rows took to travel, or 0 if they went by statements. */
+  public long loadNanos() {
+    return loadNanos;
+  }
+}

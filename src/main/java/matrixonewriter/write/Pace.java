@@ -1,0 +1,160 @@
+package matrixonewriter.write;
+
+import static java.util.Arrays.asList;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import matrixonewriter.send.Action;
+import matrixonewriter.send.Route;
+import matrixonewriter.send.Routes;
+import matrixonewriter.server.Dialect;
+import matrixonewriter.server.Trait;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Chooses how many of a table's batches travel at once, from what the job measures. More at once
+ * cost the server more for each row, so they pay only where one connection or one core is the
+ * limit. Each step is tried for a moment, and kept if rows then move faster.
+ */
+final class Pace {
+  /** One way of running. */
+  static final class Setting {
+    /** How many batches may be in flight. */
+    final int lanes;
+
+    final boolean gzip;
+
+    private Setting(int lanes, boolean gzip) {
+      this.lanes = lanes;
+      this.gzip = gzip;
+    }
+  }
+
+  static final int MAX_LANES = 16;
+
+  private static final Logger LOG = LoggerFactory.getLogger(Pace.class);
+
+  /** Bytes a second. A near server takes a load five times as fast as this, or more. */
+  private static final double SLOW_LINK = 4e6;
+
+  private static final int LEAST_TIMED_BYTES = 1 << 17;
+  private static final long TRIAL_NANOS = TimeUnit.SECONDS.toNanos(2);
+  private static final long FIRST_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(8);
+  private static final double WORTHWHILE_GAIN = 1.15;
+
+  private final Routes routes;
+  private final boolean overlapsByScratch;
+  private final List<Setting> steps = new ArrayList<>();
+  private volatile Setting setting;
+  private int kept;
+  private double keptRate;
+  private boolean upwards = true;
+  private boolean suspectsLink = true;
+  private long pauseNanos = FIRST_PAUSE_NANOS;
+  private long windowStart;
+  private long windowBytes = -1;
+  private volatile boolean sourceWaited;
+
+  /**
+   * {@code ordered} batches take effect one after the other, so only their journeys can overlap.
+   */
+  Pace(Routes routes, boolean ordered, boolean oneAtATime) {
+    this.routes = routes;
+    Dialect dialect = routes.layout.dialect;
+    overlapsByScratch = ordered && routes.first == Route.DIRECT;
+    boolean overlaps =
+        dialect.has(Trait.LOCKS_ONLY_ITS_KEYS)
+            && (routes.first != Route.INSERT || !(oneAtATime || routes.layout.orderMatters()));
+    steps.add(new Setting(overlaps && !overlapsByScratch ? 2 : 1, false));
+    if (overlaps) {
+      steps.addAll(
+          asList(new Setting(4, false), new Setting(8, false), new Setting(MAX_LANES, false)));
+      if (routes.first != Route.INSERT && dialect.has(Trait.GZIP_LOAD)) {
+        steps.add(new Setting(MAX_LANES, true));
+      }
+    }
+    setting = steps.get(0);
+  }
+
+  Setting setting() {
+    return setting;
+  }
+
+  Route route(Setting used) {
+    return overlapsByScratch && used.lanes > 1 ? Route.SCRATCH : routes.first;
+  }
+
+  /** The reader was held up, so sending faster would help. */
+  void noteSourceWaited() {
+    sourceWaited = true;
+  }
+
+  synchronized void learn(Setting used, long bytes, Timing timing, long now) {
+    if (used != setting || steps.size() == 1) {
+      return;
+    }
+    int step = steps.indexOf(used);
+    boolean timed = bytes >= LEAST_TIMED_BYTES && timing.loadNanos > 0 && timing.transactions == 1;
+    double linkRate = bytes * 1e9 / Math.max(1, timing.loadNanos);
+    if (timed && suspectsLink && step == 0 && linkRate < SLOW_LINK) {
+      keptRate = used.lanes * linkRate;
+      change(indexOfWidest());
+    } else if (timed && suspectsLink && step > kept + 1 && linkRate > 3 * SLOW_LINK) {
+      // The link is quick after all: it was the table or the start of the job that was slow.
+      suspectsLink = false;
+      change(kept);
+    } else if (windowBytes < 0) {
+      windowStart = now;
+      windowBytes = 0;
+    } else {
+      windowBytes += bytes;
+      if (now - windowStart >= (step == kept ? pauseNanos : TRIAL_NANOS)) {
+        endWindow(step, windowBytes * 1e9 / (now - windowStart));
+      }
+    }
+  }
+
+  private int indexOfWidest() {
+    return steps.size() - (steps.get(steps.size() - 1).gzip && !Boolean.getBoolean("GZ") ? 2 : 1);
+  }
+
+  private void endWindow(int step, double rate) {
+    if (step == kept) {
+      keptRate = rate;
+      upwards = kept == 0 || (upwards && kept < steps.size() - 1);
+      change(!sourceWaited ? kept : upwards ? kept + 1 : kept - 1);
+      return;
+    }
+    boolean jumped = step > kept + 1;
+    suspectsLink = false;
+    if (rate > keptRate * (step > kept ? WORTHWHILE_GAIN : 1)) {
+      kept = step;
+      pauseNanos = TRIAL_NANOS;
+      change(kept);
+    } else if (jumped && step < steps.size() - 1) {
+      // All connections share one narrow link, so only fewer bytes can help.
+      change(step + 1);
+    } else {
+      upwards = !upwards;
+      pauseNanos = Math.max(FIRST_PAUSE_NANOS, 3 * pauseNanos);
+      change(kept);
+    }
+  }
+
+  private void change(int step) {
+    if (step > 0 && overlapsByScratch && !routes.allowsScratch(Action.Kind.INSERT)) {
+      steps.subList(1, steps.size()).clear();
+      return;
+    }
+    setting = steps.get(step);
+    windowBytes = -1;
+    sourceWaited = false;
+    LOG.debug(
+        "{}: {} batches at once{}",
+        routes.layout.table.name,
+        setting.lanes,
+        setting.gzip ? ", compressed" : "");
+  }
+}

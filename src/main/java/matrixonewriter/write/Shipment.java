@@ -1,0 +1,20 @@
+package matrixonewriter.write;
+
+/** A batch on its way to the server, and how it is to travel. */
+final class Shipment {
+  final Batch batch;
+  final CommitOrder order;
+  final Pace.Setting setting;
+
+  /** Whether it may write to the table while earlier batches of its task are still at work. */
+  final boolean independent;
+
+  final Timing timing = new Timing();
+
+  Shipment(Batch batch, CommitOrder order, Pace.Setting setting, boolean independent) {
+    this.batch = batch;
+    this.order = order;
+    this.setting = setting;
+    this.independent = independent;
+  }
+}
