@@ -5,6 +5,7 @@ import static java.util.Collections.singletonList;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.Paths;
 
 /** A MySQL 8 on loopback that ends with this JVM. */
 final class LocalMysql {
@@ -16,7 +17,8 @@ final class LocalMysql {
     if (onPath != null && Commands.require(onPath.toString(), "--version").contains("Ver 8.")) {
       return onPath;
     }
-    return LocalServers.install("mysql", "mysql-server=8.4", "mysqld");
+    Path cache = Paths.get(System.getProperty("user.home"), ".cache", "matrixonewriter", "mysql");
+    return LocalServers.install(cache, "mysql-server=8.4", "mysqld");
   }
 
   /** Gives the port, on which the server will soon answer. */

@@ -15,23 +15,19 @@ final class LocalPostgres {
 
   /** Gives the port, on which the server will soon answer. */
   static int start(String user, String password) throws IOException, InterruptedException {
+    Path home = Files.createTempDirectory("postgresql");
     Path initdb = Commands.find("initdb");
     if (initdb == null) {
-      initdb = LocalServers.install("postgresql", "postgresql", "initdb");
+      // Not below the user's home: the server may run as another user, who cannot enter that.
+      initdb = LocalServers.install(home.resolve("programs"), "postgresql", "initdb");
     }
     if (initdb == null) {
       throw new IOException("No PostgreSQL. Put initdb, micromamba or conda on PATH.");
     }
-    Path home = Files.createTempDirectory("postgresql");
     List<String> prefix = new ArrayList<>();
     if (System.getProperty("user.name").equals("root")) {
-      // PostgreSQL refuses to run as root, and other users cannot enter root's home folder.
+      // PostgreSQL refuses to run as root.
       prefix.addAll(asList("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"));
-      if (initdb.startsWith(System.getProperty("user.home"))) {
-        Path copy = home.resolve("programs");
-        Commands.require("cp", "-a", initdb.getParent().getParent().toString(), copy.toString());
-        initdb = copy.resolve("bin/initdb");
-      }
       Commands.require("chown", "65534", home.toString());
     }
     Path secret = Files.write(home.resolve("password"), singletonList(password));

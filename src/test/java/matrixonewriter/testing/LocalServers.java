@@ -5,7 +5,6 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.Paths;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
@@ -16,9 +15,8 @@ final class LocalServers {
   /**
    * The path of {@code program}; null where neither micromamba nor conda is there to install it.
    */
-  static Path install(String name, String specification, String program)
+  static Path install(Path folder, String specification, String program)
       throws IOException, InterruptedException {
-    Path folder = Paths.get(System.getProperty("user.home"), ".cache", "matrixonewriter", name);
     Path own = folder.resolve("bin").resolve(program);
     Path installer =
         Commands.find("micromamba") != null ? Commands.find("micromamba") : Commands.find("conda");
