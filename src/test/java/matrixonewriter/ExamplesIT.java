@@ -26,6 +26,10 @@ class ExamplesIT extends DatabaseTest {
   private static final String ORDERS =
       "1|Acme Ltd|120.50|2022-03-21 10:00:00.123456 2|Widgets, Inc.|2500.00|2022-03-22 09:30:00.000000 3|示例商店|<null>|2022-03-23 18:45:10.000000";
 
+  /** MatrixOne 4.2 leaves out a fraction of zero unless it is asked for. */
+  private static final String SELECT_ORDERS =
+      "SELECT id, customer, amount, DATE_FORMAT(placed_at, '%Y-%m-%d %H:%i:%s.%f') FROM orders ORDER BY id";
+
   @BeforeEach
   void createTables() throws IOException {
     Example.createTables(db);
@@ -84,7 +88,7 @@ class ExamplesIT extends DatabaseTest {
   @Test
   void copiesOrdersFromAFileAndOnFromTheirTable() throws Exception {
     assertRuns(new Example("csv2matrixone", db.name));
-    assertEquals(ORDERS, db.text("SELECT * FROM orders ORDER BY id"));
+    assertEquals(ORDERS, db.text(SELECT_ORDERS));
     try (Db copy = new Db()) {
       Example.createTables(copy);
       assertRuns(
@@ -94,7 +98,7 @@ class ExamplesIT extends DatabaseTest {
               .replace("change-me", TestServer.PASSWORD)
               // As a source, MatrixOne 3.0.15 drops a row from the ranges that splitPk makes.
               .replace("\"splitPk\": \"id\",", ""));
-      assertEquals(ORDERS, copy.text("SELECT * FROM orders ORDER BY id"));
+      assertEquals(ORDERS, copy.text(SELECT_ORDERS));
     }
   }
 }
