@@ -36,8 +36,8 @@ class TypesIT extends DatabaseTest {
             TypeCases.flagsAndYears(),
             TypeCases.strings(),
             TypeCases.structured(),
-            TypeCases.dates(),
-            TypeCases.times())
+            TemporalCases.dates(),
+            TemporalCases.times())
         .flatMap(cases -> cases)
         .flatMap(
             one ->
