@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One attempt to make one table equal to its source. All of its changes are one transaction. */
 final class TableSync {
+  /** From this size on, a scan of the source takes longer than setting up a scratch table. */
+  private static final long LARGE_ROWS = 20_000;
+
   private final Session session;
   private final Sync.Options options;
   private final SourceTable source;
@@ -60,7 +63,7 @@ final class TableSync {
     }
     KeyList list = KeyList.of(source, target);
     CompletableFuture<Loaded> early =
-        list.compact ? scratch.loadMeanwhile(list.columns, list.query) : null;
+        list.compact && isLarge() ? scratch.loadMeanwhile(list.columns, list.query) : null;
     // Counted first, so that rows which arrive meanwhile cannot look like rows that were missed.
     long atSource =
         Long.parseLong(
@@ -93,6 +96,10 @@ final class TableSync {
               return gone;
             });
     return "updated from " + by.column.name + " " + last;
+  }
+
+  private boolean isLarge() {
+    return session.transact("Counting rows", link -> Session.count(link, name)) >= LARGE_ROWS;
   }
 
   /** After migrate, which knows no cursor, the copied rows themselves give the value. */
