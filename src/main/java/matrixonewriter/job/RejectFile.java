@@ -6,7 +6,6 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -60,6 +59,13 @@ final class RejectFile {
         json.writeObjectField(columns.get(index), plain(values.get(index)));
       }
       json.writeEndObject();
+      json.writeArrayFieldStart("base64");
+      for (int index = 0; index < Math.min(columns.size(), values.size()); index++) {
+        if (values.get(index) instanceof byte[]) {
+          json.writeString(columns.get(index));
+        }
+      }
+      json.writeEndArray();
       if (values.size() > columns.size()) {
         json.writeArrayFieldStart("extra");
         for (Object value : values.subList(columns.size(), values.size())) {
@@ -77,9 +83,9 @@ final class RejectFile {
     }
   }
 
-  /** Dates and DataX's doubles are written as text. */
+  /** Dates are written as text. A number that decimalSeparator must not read stays a number. */
   private static @Nullable Object plain(@Nullable Object value) {
-    return value instanceof Moment || value instanceof BigDecimal ? value.toString() : value;
+    return value instanceof Moment ? value.toString() : value;
   }
 
   /** A job that rejected nothing leaves no file. */

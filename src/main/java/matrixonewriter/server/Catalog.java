@@ -238,7 +238,7 @@ public final class Catalog {
   private List<List<@Nullable String>> columnRows(TableName name) throws SQLException {
     return link.query(
         "SELECT "
-            + CatalogRows.COLUMN_FIELDS
+            + CatalogRows.columnFields(server.dialect)
             + " FROM information_schema.columns WHERE table_schema = ? AND table_name = ? ORDER BY ordinal_position",
         name.database(),
         name.name());

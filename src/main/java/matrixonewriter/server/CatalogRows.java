@@ -16,12 +16,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of information_schema.columns and of SHOW INDEX. */
 final class CatalogRows {
-  static final String COLUMN_FIELDS =
-      "column_name, column_type, is_nullable, extra, column_default, collation_name";
 
   private static final Pattern PREFIX_LENGTHS = Pattern.compile("\"prefix_lengths\":\"([^\"]*)\"");
 
   private CatalogRows() {}
+
+  /** The select list for {@link #columns}. */
+  static String columnFields(Dialect dialect) {
+    return "column_name, "
+        + dialect.columnTypeSql()
+        + ", is_nullable, extra, column_default, collation_name";
+  }
 
   /** {@code fullTypes} holds what information_schema leaves out, by lower-case name. */
   static List<TableColumn> columns(

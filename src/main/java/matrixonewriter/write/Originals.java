@@ -11,6 +11,7 @@ import matrixonewriter.send.Field;
 import matrixonewriter.send.Layout;
 import matrixonewriter.send.Rows;
 import matrixonewriter.value.Binding;
+import matrixonewriter.value.Decimal;
 import matrixonewriter.value.FieldBuffer;
 import matrixonewriter.value.Moment;
 import org.jspecify.annotations.Nullable;
@@ -28,8 +29,9 @@ final class Originals {
   private static final int BIG_NUMBER = 4;
   private static final int TEXT = 5;
   private static final int BYTES = 6;
-  private static final int AS_FIELD = 7;
-  private static final int MOMENT = 8;
+  private static final int DECIMAL = 7;
+  private static final int AS_FIELD = 8;
+  private static final int MOMENT = 9;
   private static final List<Moment.Part> PARTS = asList(Moment.Part.values());
 
   private final Field[] fields;
@@ -77,7 +79,12 @@ final class Originals {
     } else if (value instanceof Boolean) {
       buffer.put((Boolean) value ? TRUE : FALSE);
     } else {
-      buffer.put(value instanceof byte[] ? BYTES : value instanceof BigInteger ? BIG_NUMBER : TEXT);
+      buffer.put(
+          value instanceof byte[]
+              ? BYTES
+              : value instanceof BigInteger
+                  ? BIG_NUMBER
+                  : value instanceof Decimal ? DECIMAL : TEXT);
       buffer.putBytes(value instanceof byte[] ? (byte[]) value : value.toString().getBytes(UTF_8));
       buffer.put(',');
     }
@@ -120,7 +127,8 @@ final class Originals {
     if (tag == BYTES) {
       return bytes;
     }
-    return tag == TEXT ? new String(bytes, UTF_8) : new BigInteger(new String(bytes, UTF_8));
+    String text = new String(bytes, UTF_8);
+    return tag == TEXT ? text : tag == DECIMAL ? Decimal.of(text) : new BigInteger(text);
   }
 
   long bytes() {
