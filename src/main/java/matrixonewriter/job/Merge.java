@@ -18,7 +18,6 @@ import matrixonewriter.send.Action;
 import matrixonewriter.send.JoinedRows;
 import matrixonewriter.send.Key;
 import matrixonewriter.send.Layout;
-import matrixonewriter.send.Loader;
 import matrixonewriter.send.Routes;
 import matrixonewriter.send.StagedKeys;
 import matrixonewriter.send.Transfer;
@@ -59,8 +58,8 @@ final class Merge {
 
   /** Keeps other writers out, and makes this node wait for what the tasks committed on others. */
   void lock(Link link) throws SQLException {
-    if (routes.locks) {
-      new Loader(layout, false).loadNothing(link);
+    if (routes.lock != null) {
+      routes.lock.take(link);
     }
     if (layout.dialect.has(Trait.COMPUTE_NODES)) {
       link.execute(new WriteSql(staging.layout).insertNothing());
@@ -143,7 +142,7 @@ final class Merge {
                 from,
                 Math.min(keys.rows.count(), from + size),
                 true,
-                routes.locks);
+                routes.lock != null);
         apply(link, plan, keys);
         change =
             change.plus(Tally.reclassified(plan.skipped.cardinality(), plan.deleted.cardinality()));

@@ -21,6 +21,7 @@ import matrixonewriter.send.Loader;
 import matrixonewriter.send.Route;
 import matrixonewriter.send.Routes;
 import matrixonewriter.send.Rows;
+import matrixonewriter.send.TableLock;
 import matrixonewriter.send.Transfer;
 import matrixonewriter.send.WriteSql;
 import matrixonewriter.server.Fault;
@@ -40,6 +41,7 @@ final class RouteProbe {
   private final WriterConfig config;
   private final Privileges privileges;
   private final WriteSql sql;
+  private final @Nullable TableLock lock;
 
   /** What has worked through a scratch table in a database, which then holds for all its tables. */
   private final Set<List<Object>> provenScratch;
@@ -62,6 +64,7 @@ final class RouteProbe {
     table = layout.table.name;
     privileges = new Privileges(server, retry);
     sql = new WriteSql(layout);
+    lock = lock();
   }
 
   /** For the log, once {@link #routes} has run. */
@@ -81,8 +84,14 @@ final class RouteProbe {
         description += ", with statements for stored keys, because " + obstacle;
       }
     }
-    boolean locks = loadObstacle == null && layout.dialect.has(Trait.LOAD_LOCKS_TABLE);
-    return new Routes(layout, first, locks, reinserts, this::allowsScratch, config, server.info());
+    return new Routes(
+        layout,
+        first,
+        loadObstacle == null ? lock : null,
+        reinserts,
+        this::allowsScratch,
+        config,
+        server.info());
   }
 
   /**
@@ -92,9 +101,27 @@ final class RouteProbe {
     requireInsert();
     boolean reinserts = reinserts(strategy);
     requireChanges(strategy, reinserts);
-    boolean locks = layout.dialect.has(Trait.LOAD_LOCKS_TABLE) && loadObstacle() == null;
+
     return new Routes(
-        layout, Route.SCRATCH, locks, reinserts, kind -> false, config, server.info());
+        layout,
+        Route.SCRATCH,
+        lock != null && loadObstacle() == null ? lock : null,
+        reinserts,
+        kind -> false,
+        config,
+        server.info());
+  }
+
+  private @Nullable TableLock lock() {
+    if (!layout.isKeyed() || !layout.dialect.has(Trait.LOAD_LOCKS_TABLE)) {
+      return null;
+    }
+    return new TableLock(
+        layout,
+        TableLock.hasUniqueIndex(layout)
+            && privileges.failureOf(
+                    "Locking " + table, link -> TableLock.lockTableAlone(link, layout))
+                == null);
   }
 
   private Route firstRoute(@Nullable String loadObstacle) {
@@ -121,8 +148,11 @@ final class RouteProbe {
     if (!layout.dialect.has(Trait.BULK_LOAD)) {
       return "bulk loads need MatrixOne or MySQL 8";
     }
+    // The load locks the table, so it does that as a batch would.
     SQLException failure =
-        privileges.failureOf("Trying a load into " + table, new Loader(layout, false)::loadNothing);
+        privileges.failureOf(
+            "Trying a load into " + table,
+            lock == null ? new Loader(layout, false)::loadNothing : lock::take);
     return failure == null ? null : WriterException.describe(failure);
   }
 
@@ -215,15 +245,19 @@ final class RouteProbe {
   private @Nullable String tryScratch(Action action) {
     List<Object> proof = asList(server, table.database(), action.kind);
     Routes trial =
-        new Routes(layout, Route.SCRATCH, false, false, kind -> true, config, server.info());
+        new Routes(layout, Route.SCRATCH, null, false, kind -> true, config, server.info());
     SQLException failure =
         provenScratch.contains(proof)
             ? null
             : privileges.failureOf(
                 "Trying a scratch table for " + table,
-                link ->
-                    new Transfer(link, trial, Route.SCRATCH, false, new Rows(0))
-                        .sendThroughScratch(action));
+                link -> {
+                  if (lock != null) {
+                    lock.beforeLoad(link);
+                  }
+                  new Transfer(link, trial, Route.SCRATCH, false, new Rows(0))
+                      .sendThroughScratch(action);
+                });
     if (failure == null) {
       provenScratch.add(proof);
       return null;

@@ -12,8 +12,6 @@ import matrixonewriter.config.WriterException;
 import matrixonewriter.conflict.ConflictStrategy;
 import matrixonewriter.send.ColumnMapping;
 import matrixonewriter.send.Layout;
-import matrixonewriter.send.Loader;
-import matrixonewriter.send.Route;
 import matrixonewriter.send.Routes;
 import matrixonewriter.send.WriteSql;
 import matrixonewriter.server.Catalog;
@@ -114,10 +112,11 @@ final class Target {
     if (!layout.dialect.has(Trait.COMPUTE_NODES)) {
       return;
     }
-    if (routes.first == Route.INSERT || config.publish != null) {
+    // A user with only the INSERT privilege may load a keyed table, and not insert into it.
+    if (routes.lock == null || config.publish != null) {
       link.execute(new WriteSql(layout).insertNothing());
     } else {
-      new Loader(layout, false).loadNothing(link);
+      routes.lock.take(link);
     }
   }
 

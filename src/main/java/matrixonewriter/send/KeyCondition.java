@@ -73,7 +73,8 @@ final class KeyCondition {
   /** Exactly the keys of the chosen rows, none of which holds a NULL. */
   static String among(Layout layout, Key key, Rows rows, int[] chosen) {
     SqlBuffer sql = new SqlBuffer();
-    if (chosen.length == 1) {
+    // In a partitioned table, the server fails on an equality of the partition's column.
+    if (chosen.length == 1 && !layout.quirks.updateMishandlesPartitions) {
       for (int part = 0; part < key.fields.length; part++) {
         appendValue(
             sql.sql((part == 0 ? "" : " AND ") + key.column(part, "") + " = "),

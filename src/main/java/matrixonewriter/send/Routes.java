@@ -4,6 +4,7 @@ import java.util.function.Predicate;
 import matrixonewriter.config.LoadMethod;
 import matrixonewriter.config.WriterConfig;
 import matrixonewriter.server.ServerInfo;
+import org.jspecify.annotations.Nullable;
 
 /** What the server and this user's privileges allow for one table. */
 public final class Routes {
@@ -12,8 +13,8 @@ public final class Routes {
   /** The route for a near server. */
   public final Route first;
 
-  /** Whether a load of no rows may be used to lock the table. */
-  public final boolean locks;
+  /** Null where the table cannot be locked as a whole. */
+  public final @Nullable TableLock lock;
 
   /** Whether an update may go as a delete and an insert. */
   public final boolean reinserts;
@@ -32,14 +33,14 @@ public final class Routes {
   public Routes(
       Layout layout,
       Route first,
-      boolean locks,
+      @Nullable TableLock lock,
       boolean reinserts,
       Predicate<Action.Kind> scratch,
       WriterConfig config,
       ServerInfo server) {
     this.layout = layout;
     this.first = first;
-    this.locks = locks;
+    this.lock = lock;
     this.reinserts = reinserts;
     this.scratch = scratch;
     statementRows = config.statementRows;

@@ -74,6 +74,13 @@ public enum Dialect {
     return this == MYSQL_8 ? ", 'axis-order=long-lat'" : "";
   }
 
+  /** A column's type from information_schema.columns. A shape's ends in its SRID, if it has one. */
+  String columnTypeSql() {
+    return this == MYSQL_8
+        ? "CONCAT(column_type, COALESCE(CONCAT(' SRID ', srs_id), ''))"
+        : "column_type";
+  }
+
   public int maxJsonDepth() {
     return matrixOne ? 1000 : 100;
   }

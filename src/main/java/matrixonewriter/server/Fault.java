@@ -52,7 +52,8 @@ public enum Fault {
     switch (code) {
       case 1062:
       case 1586:
-        return DUPLICATE_KEY;
+        // MatrixOne 4 reports in this way that two transactions deleted the same row.
+        return message.endsWith("_delete_rowid'") ? TRANSIENT : DUPLICATE_KEY;
       case 1216:
       case 1217:
       case 1451:
@@ -142,7 +143,7 @@ public enum Fault {
   public static boolean undidCommit(SQLException error) {
     int code = error.getErrorCode();
     return of(error).isBadRow()
-        || code == 1213
+        || code == 1062 || code == 1213
         || code == 20619
         || code == 20628
         || code == 20631

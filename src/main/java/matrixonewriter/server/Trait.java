@@ -7,9 +7,12 @@ import static matrixonewriter.server.Dialect.MATRIXONE_UNTESTED;
 import static matrixonewriter.server.Dialect.MYSQL_8;
 import static matrixonewriter.server.Dialect.OTHER;
 
+import java.util.EnumSet;
+import java.util.Set;
+
 /**
  * A capability or a fault that only some servers have. ServerFactsIT shows each fault on a running
- * server, and docs/server-faults.md says what it means for users.
+ * server, and docs/servers.md says what it means for users.
  */
 public enum Trait {
   /** LOAD DATA LOCAL takes part in the open transaction. */
@@ -22,6 +25,8 @@ public enum Trait {
   TRANSACTIONAL_DDL(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
   /** A load, even of no rows, locks a table that has a key until the transaction ends. */
   LOAD_LOCKS_TABLE(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4),
+  /** FOR UPDATE on a join that the planner takes for large locks a table, and not its indexes. */
+  JOIN_LOCKS_TABLE_ALONE(MATRIXONE_4),
   /** Two transactions that write different keys never wait for each other: no gap is locked. */
   LOCKS_ONLY_ITS_KEYS(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4),
   /** Any user can ask whether some session waits for a lock. */
@@ -44,7 +49,7 @@ public enum Trait {
   /** information_schema lacks labels and scales, and gives a default as SQL. */
   CATALOG_LACKS_DETAIL(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
   /** ADD COLUMN makes a new table, which lacks the grants of the old. */
-  ALTER_LOSES_GRANTS(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
+  ALTER_LOSES_GRANTS(MATRIXONE_2, MATRIXONE_3, MATRIXONE_UNTESTED),
   /** Any SET statement commits the open transaction. */
   SET_COMMITS(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
   /** A range with the column on the right, as in {@code 1 <= id AND id < 101}, loses rows. */
@@ -75,17 +80,14 @@ public enum Trait {
   /** A list of tuples, or of values that need a cast, becomes a slow chain of ORs, or crashes. */
   TUPLE_LISTS_EXPAND(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED);
 
-  private final int dialects;
+    @SuppressWarnings("ImmutableEnumChecker") // The set never leaves this class.
+  private final Set<Dialect> dialects;
 
-  Trait(Dialect... having) {
-    int bits = 0;
-    for (Dialect dialect : having) {
-      bits |= 1 << dialect.ordinal();
-    }
-    dialects = bits;
+  Trait(Dialect first, Dialect... others) {
+    dialects = EnumSet.of(first, others);
   }
 
-  boolean holdsFor(Dialect dialect) {
-    return (dialects & (1 << dialect.ordinal())) != 0;
+boolean holdsFor(Dialect dialect) {
+    return dialects.contains(dialect);
   }
 }

@@ -4,8 +4,8 @@ import java.sql.SQLException;
 import java.util.function.Supplier;
 import matrixonewriter.conflict.Plan;
 import matrixonewriter.send.Action;
-import matrixonewriter.send.Loader;
 import matrixonewriter.send.Route;
+import matrixonewriter.send.TableLock;
 import matrixonewriter.send.Transfer;
 import matrixonewriter.send.WriteSql;
 import matrixonewriter.server.Catalog;
@@ -116,9 +116,14 @@ final class BatchTransaction {
    * true. Either statement also makes this node wait for the others' commits.
    */
   private boolean lockOrCatchUp(Link link) throws SQLException {
-    if (table.routes.locks && table.oneAtATime && (planner.looksUp() || route != Route.DIRECT)) {
-      new Loader(table.layout, false).loadNothing(link);
-      return true;
+    TableLock lock = table.oneAtATime ? table.routes.lock : null;
+    if (lock != null) {
+      table.neighbours.giveWay();
+      if (planner.looksUp() || route != Route.DIRECT) {
+        lock.take(link);
+        return true;
+      }
+      lock.beforeLoad(link);
     }
     if (planner.looksUp() && table.layout.dialect.has(Trait.COMPUTE_NODES)) {
       link.execute(new WriteSql(table.layout).insertNothing());

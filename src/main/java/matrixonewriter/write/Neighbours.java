@@ -2,7 +2,8 @@ package matrixonewriter.write;
 
 import java.sql.SQLException;
 import java.util.concurrent.TimeUnit;
-import matrixonewriter.server.Dialect;
+import java.util.concurrent.locks.LockSupport;
+import matrixonewriter.send.Routes;
 import matrixonewriter.server.Fault;
 import matrixonewriter.server.Link;
 import matrixonewriter.server.Trait;
@@ -13,16 +14,19 @@ import org.slf4j.LoggerFactory;
 final class Neighbours {
   private static final Logger LOG = LoggerFactory.getLogger(Neighbours.class);
   private static final long MEMORY_NANOS = TimeUnit.MINUTES.toNanos(5);
-
   private static final long UNNOTICED_NANOS = TimeUnit.MILLISECONDS.toNanos(30);
+  private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(40);
 
   private final boolean blocksOthers;
+  private final boolean mayCross;
   private volatile boolean visible;
+  private volatile boolean waiting;
   private volatile long presentUntil = System.nanoTime();
 
-  Neighbours(Dialect dialect, boolean blocksOthers) {
+  Neighbours(Routes routes, boolean blocksOthers) {
     this.blocksOthers = blocksOthers;
-    visible = dialect.has(Trait.SHOWS_LOCK_WAITS);
+    mayCross = routes.lock != null && routes.lock.mayCrossOthers();
+    visible = routes.layout.dialect.has(Trait.SHOWS_LOCK_WAITS);
   }
 
   /** Where waits cannot be seen, they are assumed. */
@@ -32,18 +36,28 @@ final class Neighbours {
 
   /** Runs just before a commit, when whoever came during the batch is still waiting. */
   void look(Link link, long lockedNanos) throws SQLException {
-    if (!blocksOthers || arePresent() || lockedNanos < UNNOTICED_NANOS) {
+    if (!blocksOthers
+        || !visible
+        || (!mayCross && (arePresent() || lockedNanos < UNNOTICED_NANOS))) {
       return;
     }
     try {
-      if (link.queryNumber("SELECT COUNT(*) FROM mo_locks() AS l WHERE lock_wait <> ''") > 0) {
-        presentUntil = System.nanoTime() + MEMORY_NANOS;
-        LOG.debug("Other sessions wait for locks, so batches get shorter");
-      }
+      waiting = link.queryNumber("SELECT COUNT(*) FROM mo_locks() AS l WHERE lock_wait <> ''") > 0;
     } catch (SQLException e) {
       visible = Fault.isLinkLost(e);
       // The error may have ended the transaction.
       throw new SQLException("the server's lock waits could not be read", Fault.TRY_AGAIN, e);
+    }
+    if (waiting) {
+      presentUntil = System.nanoTime() + MEMORY_NANOS;
+      LOG.debug("Other sessions wait for locks, so batches stay short");
+    }
+  }
+
+  /** Where the next load could deadlock with a session that was waiting, lets that one finish. */
+  void giveWay() {
+    if (mayCross && waiting) {
+      LockSupport.parkNanos(PAUSE_NANOS);
     }
   }
 }

@@ -52,12 +52,12 @@ public final class TableWriter {
     this.config = config;
     layout = routes.layout;
     staged = config.publish != null;
-    boolean locked = layout.isKeyed() && routes.locks && routes.first != Route.INSERT;
+    boolean locked = routes.lock != null && routes.first != Route.INSERT;
     oneAtATime = locked || strategy.overwrites();
     tableLock = new Semaphore(oneAtATime ? 1 : Integer.MAX_VALUE, true);
     batchSize = new BatchSize(routes, config);
     pace = new Pace(routes, layout.isKeyed() || layout.orderMatters(), oneAtATime);
-    neighbours = new Neighbours(layout.dialect, layout.isKeyed() && !staged);
+    neighbours = new Neighbours(routes, layout.isKeyed() && !staged);
     pool = new BatchPool(layout);
   }
 }

@@ -1,0 +1,55 @@
+package matrixonewriter.send;
+
+import java.sql.SQLException;
+import matrixonewriter.server.Link;
+import matrixonewriter.server.Trait;
+
+/**
+ * Locks a keyed MatrixOne table until the transaction ends.
+ *
+ * <p>A load locks the table's unique indexes and then the table, and every other statement does so
+ * the other way round. To deadlock with none of them, the table is locked first by itself.
+ */
+public final class TableLock {
+  private final Layout layout;
+  private final boolean tableFirst;
+
+  /** {@code tableFirst} is for a user who may run {@link #lockTableAlone}. */
+  public TableLock(Layout layout, boolean tableFirst) {
+    this.layout = layout;
+    this.tableFirst = tableFirst;
+  }
+
+  public static boolean hasUniqueIndex(Layout layout) {
+    return layout.table.keys.stream().anyMatch(key -> !key.isPrimary());
+  }
+
+  /** Reads no row. An older server then locks only a table that it takes for large. */
+  public static void lockTableAlone(Link link, Layout layout) throws SQLException {
+    link.query(
+        layout.dialect.has(Trait.JOIN_LOCKS_TABLE_ALONE)
+            ? "SELECT 1 FROM generate_series(1, 1000000) AS g JOIN "
+                + layout.sqlName()
+                + " ON 1 = 0 FOR UPDATE"
+            : "SELECT 1 FROM " + layout.sqlName() + " WHERE 1 = 0 FOR UPDATE");
+  }
+
+  /** This also makes the link's node wait for the commits of the others. */
+  public void take(Link link) throws SQLException {
+    beforeLoad(link);
+    new Loader(layout, false).loadNothing(link);
+  }
+
+  /** For a transaction whose first write is a load, which takes the lock by itself. */
+  public void beforeLoad(Link link) throws SQLException {
+    if (tableFirst) {
+      lockTableAlone(link, layout);
+    }
+  }
+
+  /** Whether a session that has just got its row may meet the next load at an index. */
+  public boolean mayCrossOthers() {
+    return hasUniqueIndex(layout)
+        && !(tableFirst && layout.dialect.has(Trait.JOIN_LOCKS_TABLE_ALONE));
+  }
+}
