@@ -50,7 +50,6 @@ class ExamplesIT extends DatabaseTest {
       strings = {
         "stream2matrixone",
         "publish-overwrite",
-        "publish-one-day",
         "status-table",
         "cluster",
         "password-env"

@@ -3,6 +3,7 @@ package matrixonewriter;
 import static java.util.Arrays.asList;
 import static java.util.Collections.emptyList;
 import static java.util.Collections.singletonList;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -134,6 +135,46 @@ class FaultsIT extends DatabaseTest {
           .assertFails("statusTable");
     }
     await(() -> rowsAndKeys().equals("200|200"));
+  }
+
+  @Test
+  void everyTasksRecordsInDoubtAreNamed() throws IOException {
+    db.execute(KEYLESS);
+    CountDownLatch committing = new CountDownLatch(3);
+    Function<String, Fate> loseTogether =
+        packet -> {
+          if (!packet.endsWith("COMMIT")) {
+            return Fate.PASS;
+          }
+          committing.countDown();
+          await(() -> committing.getCount() == 0);
+          return Fate.LOSE_REPLY;
+        };
+    try (Relay relay = new Relay(loseTogether)) {
+      Outcome outcome =
+          db.jobAt(relay.url(db)).runTasks(asList(pairs(0, 1), pairs(1, 3), pairs(3, 6)));
+      for (int task = 0; task < 3; task++) {
+        outcome.assertFails(
+            "Task "
+                + task
+                + " for "
+                + db.name
+                + ".t: its records 1 to "
+                + (task + 1)
+                + " are in doubt");
+      }
+    }
+  }
+
+  @Test
+  void aSendersBugReachesDataxWithItsStack() {
+    db.execute(PAIRS, "INSERT INTO t VALUES (1, 'old')");
+    // The sender thread reports this row, so the failure happens there.
+    db.job()
+        .onDirtyRecord(() -> requireNonNull(null))
+        .run(pairs(1, 2))
+        .assertFails("NullPointerException")
+        .assertFails("at matrixonewriter.write.Senders");
   }
 
   @ParameterizedTest

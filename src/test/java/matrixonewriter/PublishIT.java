@@ -3,12 +3,18 @@ package matrixonewriter;
 import static java.util.Arrays.asList;
 import static java.util.Collections.emptyList;
 import static java.util.Collections.singletonList;
+import static java.util.stream.Collectors.toList;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.io.IOException;
+import java.sql.SQLException;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import matrixonewriter.server.Trait;
 import matrixonewriter.testing.DatabaseTest;
+import matrixonewriter.testing.Db;
 import matrixonewriter.testing.Json;
+import matrixonewriter.testing.Outcome;
 import matrixonewriter.testing.Relay;
 import matrixonewriter.testing.Relay.Fate;
 import matrixonewriter.testing.TestHost;
@@ -76,6 +82,83 @@ class PublishIT extends DatabaseTest {
     assertLeft(OLD);
     job.get().run(pairs(2, 3)).assertOk(0);
     assertLeft("2|v2 9|pre");
+  }
+
+  @Test
+  void nothingReplacesSomethingOnlyWhenAllowed() {
+    db.job().with("publish", "overwrite").run().assertFails("allowEmpty");
+    db.job().with("publish", "overwrite").run(row(3, "far too long")).assertFails("allowEmpty");
+    db.job()
+        .with("publish", "append", "preSql", "DELETE FROM t WHERE id = 1")
+        .run()
+        .assertFails("allowEmpty");
+    db.job().with("publish", "append", "preSql", "DELETE FROM t WHERE id = 9").run().assertOk(0);
+    assertLeft(OLD);
+    db.job().with("publish", "overwrite", "allowEmpty", true).run().assertOk(0);
+    assertLeft("");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SET @n = (SELECT MIN(id) FROM t); INSERT INTO t VALUES (0, 'early'); DELETE FROM t WHERE id <= @n",
+        "DELETE FROM t /*! WHERE id = 1 */",
+        "SET time_zone = '+08:00'; DELETE FROM t WHERE id = UNIX_TIMESTAMP('2000-01-01 08:00:01') - 946684800"
+      })
+  void heldBackSqlMeansWhatItWouldHaveMeant(String sql) {
+    db.job().with("publish", "append", "preSql", sql).run(pairs(3, 4)).assertOk(0);
+    assertLeft("2|old 3|v3");
+  }
+
+  @Test
+  void heldBackSqlKeepsItsDatabase() throws SQLException {
+    try (Db other = new Db()) {
+      other.execute(PAIRS, "INSERT INTO t VALUES (7, 'other')");
+      db.job()
+          .with(
+              "publish",
+              "append",
+              "preSql",
+              asList("USE " + other.name, "DELETE FROM t WHERE id > 0"))
+          .run(pairs(3, 4))
+          .assertOk(0);
+      assertEquals(0, other.count("t"));
+    }
+    assertLeft(OLD + " 3|v3");
+  }
+
+  @Test
+  void heldBackSqlNeverRunsWithoutItsSession() throws IOException {
+    try (Relay relay = new Relay(packet -> Fate.PASS)) {
+      db.jobAt(relay.url(db))
+          .with(
+              "publish",
+              "append",
+              "preSql",
+              "SET @n = 1; DELETE FROM t WHERE id <> COALESCE(@n, 0)")
+          .run(around(emptyList(), relay::cutLinks, pairs(3, 4)))
+          .assertFails("the session of preSql was lost");
+    }
+    assertLeft(OLD);
+  }
+
+  @Test
+  void aHeldBackSetIsRefusedWhereItWouldCommit() {
+    Outcome outcome =
+        db.job().with("publish", "append", "preSql", "DELETE FROM t; SET @n = 1").run(pairs(1, 2));
+    assertEquals(db.server.dialect.has(Trait.SET_COMMITS), !outcome.ok(), outcome::toString);
+    assertLeft(outcome.ok() ? "1|v1" : OLD);
+  }
+
+  @Test
+  void aLargeUpdateByABusinessKeyIsPublished() {
+    db.execute(
+        "CREATE TABLE u (id BIGINT AUTO_INCREMENT PRIMARY KEY, code INT UNIQUE, v VARCHAR(9))");
+    TestHost job = db.jobInto("u").with("column", asList("code", "v"));
+    job.run(IntStream.range(0, 12_000).mapToObj(code -> row(code, "old")).collect(toList()))
+        .assertOk(0);
+    job.with("writeMode", "update", "publish", "append").run(pairs(1000, 13_000)).assertOk(0);
+    assertEquals("13000|1000", db.count("u") + "|" + db.count("u WHERE v = 'old'"));
   }
 
   @Test

@@ -41,6 +41,16 @@ class SecretsIT extends DatabaseTest {
   }
 
   @Test
+  void aPasswordInTheUrlDrawsAWarning() {
+    db.execute(PAIRS);
+    db.jobAt(db.url(db.server.address) + "?password=" + TestServer.PASSWORD)
+        .with("password", null)
+        .run(pairs(0, 1))
+        .assertOk(0)
+        .assertLogs("WARN jdbcUrl holds a password");
+  }
+
+  @Test
   void aServersEchoOfAPasswordIsHidden() {
     db.execute(PAIRS);
     Outcome outcome =

@@ -137,10 +137,10 @@ class StatusIT extends DatabaseTest {
         asList(
             start
                 + "column s (varchar(9)): 'half \\\\ud800' holds half of a surrogate pair, which UTF-8 cannot store\","
-                + "\"row\":{\"id\":2,\"n\":\"1.25\",\"s\":\"half \\uD800\",\"b\":null,\"d\":\"2022/3/21\",\"f\":0,\"z\":7}}",
+                + "\"row\":{\"id\":2,\"n\":\"1.25\",\"s\":\"half \\uD800\",\"b\":null,\"d\":\"2022/3/21\",\"f\":0,\"z\":7},\"base64\":[]}",
             start
                 + "duplicate key PRIMARY (id): ' 1'\","
-                + "\"row\":{\"id\":\" 1\",\"n\":99999999999999999999,\"s\":\"a\\n\\\"\\\\\",\"b\":\"/yI=\",\"d\":\"2022-03-21 10:00:00.500\",\"f\":true,\"z\":null}}"),
+                + "\"row\":{\"id\":\" 1\",\"n\":99999999999999999999,\"s\":\"a\\n\\\"\\\\\",\"b\":\"/yI=\",\"d\":\"2022-03-21 10:00:00.500\",\"f\":true,\"z\":null},\"base64\":[\"b\"]}"),
         Files.readAllLines(files.get(0)));
   }
 

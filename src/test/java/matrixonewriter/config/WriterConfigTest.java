@@ -124,7 +124,7 @@ class WriterConfigTest {
 
   @Test
   void batchSizeCapsALoadOnlyWhenItIsSet() {
-    assertEquals(1024, parse().statementRows);
+    assertEquals(2048, parse().statementRows);
     assertEquals(Integer.MAX_VALUE, parse().maxBatchRows);
   }
 

@@ -20,7 +20,13 @@ class FaultTest {
     "1062,Duplicate entry,DUPLICATE_KEY",
     "20101,a foreign key constraint fails,FOREIGN_KEY",
     "20101,do not have privilege,DENIED",
-    "20101,convert to MySQL enum failed: item timeout,BAD_VALUE",
+    "20101,internal error: convert to MySQL enum failed: item timeout,BAD_VALUE",
+    "20101,internal error: column sparse_vectors does not exist,FATAL",
+    "20101,internal error: column closed not found in table,FATAL",
+    "20101,internal error: panic in parser,FATAL",
+    "20301,invalid input: Table has no partition for value from column_list,BAD_VALUE",
+    "20301,invalid input: a message that nobody has seen,FATAL",
+    "20203,invalid argument aggregate function any_value,FATAL",
     "20101,no space left on device,FATAL",
     "1114,The table is full,FATAL",
     "20101,context deadline exceeded,TRANSIENT",
@@ -28,7 +34,7 @@ class FaultTest {
     "20619,w-w conflict,TRANSIENT",
     "1205,Lock wait timeout,TRANSIENT",
     "20301,column v does not exist,FATAL",
-    "1064,table t does not exist,MISSING_TABLE"
+    "1064,SQL parser error: table \"t\" does not exist,MISSING_TABLE"
   })
   void classifies(int code, String message, Fault expected) {
     assertEquals(expected, Fault.of(new SQLException(message, "HY000", code)));

@@ -20,6 +20,7 @@ public final class Db implements AutoCloseable {
   public final String name = "mow_" + UUID.randomUUID().toString().substring(0, 8);
   private final List<String> cleanUp = new ArrayList<>();
   private Connection connection;
+  private String lastRole;
 
   public Db() {
     connect("");
@@ -121,8 +122,14 @@ public final class Db implements AutoCloseable {
           "GRANT " + privileges + " ON " + name + ".t TO r" + user,
           "CREATE USER " + user + " IDENTIFIED BY 'pw' DEFAULT ROLE r" + user);
     }
+    lastRole = "r" + user;
     cleanUp.addAll(asList("DROP USER " + user, "DROP ROLE r" + user));
     return job().with("username", user, "password", "pw");
+  }
+
+  /** Gives the latest user more, as in "SELECT ON TABLE d.t". */
+  public void grant(String what) {
+    execute("GRANT " + what + " TO " + lastRole);
   }
 
   @Override

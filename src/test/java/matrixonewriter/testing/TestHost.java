@@ -12,6 +12,8 @@ import com.alibaba.datax.common.element.Record;
 import com.alibaba.datax.common.plugin.TaskPluginCollector;
 import com.alibaba.datax.common.spi.Writer;
 import com.alibaba.datax.common.util.Configuration;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
@@ -34,6 +36,7 @@ public final class TestHost {
   public final Map<String, Object> parameter;
   private final List<Outcome.Dirty> dirty = Collections.synchronizedList(new ArrayList<>());
   private final StringBuffer log = new StringBuffer();
+  private Runnable onDirtyRecord = () -> {};
   private long errorLimit = Long.MAX_VALUE;
   private String reader = "streamreader";
   private Map<String, Object> reading = Json.map();
@@ -53,6 +56,11 @@ public final class TestHost {
   public TestHost reader(String name, Map<String, Object> parameter) {
     reader = name;
     reading = parameter;
+    return this;
+  }
+
+  public TestHost onDirtyRecord(Runnable action) {
+    onDirtyRecord = action;
     return this;
   }
 
@@ -180,18 +188,18 @@ public final class TestHost {
         };
     appender.start();
     logger.addAppender(appender);
-    StringBuilder error = new StringBuilder();
+    StringWriter error = new StringWriter();
     try {
       work.call();
     } catch (Exception e) {
-      for (Throwable cause = e; cause != null; cause = cause.getCause()) {
-        error.append(cause).append('\n');
-      }
+      e.printStackTrace(new PrintWriter(error));
     } finally {
       logger.detachAppender(appender);
     }
     return new Outcome(
-        error.length() == 0 ? null : error.toString(), log.toString(), new ArrayList<>(dirty));
+        error.getBuffer().length() == 0 ? null : error.toString(),
+        log.toString(),
+        new ArrayList<>(dirty));
   }
 
   private final class Collector extends TaskPluginCollector {
@@ -201,6 +209,7 @@ public final class TestHost {
           IntStream.range(0, record.getColumnNumber())
               .mapToObj(index -> record.getColumn(index).getRawData())
               .collect(toList());
+      onDirtyRecord.run();
       dirty.add(new Outcome.Dirty(values, reason));
     }
 

@@ -7,6 +7,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
+import matrixonewriter.server.Dialect;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.containers.GenericContainer;
 import org.testcontainers.containers.wait.strategy.Wait;
@@ -15,19 +16,21 @@ import org.testcontainers.containers.wait.strategy.Wait;
 public final class TestServer {
   public static final String USER = System.getenv().getOrDefault("MATRIXONE_USER", "root");
   public static final String PASSWORD = System.getenv().getOrDefault("MATRIXONE_PASSWORD", "111");
-  private static final String DEFAULT_IMAGE = "matrixorigin/matrixone:3.0.15";
+  private static final String DEFAULT_IMAGE = "matrixorigin/matrixone:4.2.0";
   private static TestServer instance;
 
   /** Host and port. */
   public final String address;
 
   public final String version;
+  public final Dialect dialect;
   private final String origin;
 
   private TestServer(String address, String origin, int waitSeconds) throws InterruptedException {
     this.address = address;
     this.origin = origin;
     version = awaitVersion(waitSeconds);
+    dialect = Dialect.of(version);
   }
 
   public static synchronized TestServer get() {
@@ -93,6 +96,11 @@ public final class TestServer {
             + "?allowLoadLocalInfile=true&characterEncoding=UTF-8&characterSetResults=UTF-8",
         USER,
         PASSWORD);
+  }
+
+  /** Generated columns, CHECK constraints, unique prefixes and partitions. */
+  public boolean hasNewerTableFeatures() {
+    return dialect == Dialect.MATRIXONE_4 || dialect == Dialect.MYSQL_8;
   }
 
   public boolean isMatrixOne() {

@@ -1,0 +1,59 @@
+package matrixonewriter;
+
+import static java.util.stream.Collectors.toList;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import matrixonewriter.testing.DatabaseTest;
+import matrixonewriter.testing.Relay;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Over a narrow link batches travel side by side, and still end in order. */
+class PaceIT extends DatabaseTest {
+  private static final int KEYS = 20_000;
+
+  @ParameterizedTest
+  @CsvSource({"insert,0", "insert ignore,0", "update,3", "replace,3"})
+  void overlappedBatchesEndInOrder(String mode, int winningRound) throws IOException {
+    assumeMatrixOne();
+    db.execute("CREATE TABLE t (id INT PRIMARY KEY, round INT, v VARCHAR(90))");
+    String padding = String.join("", Collections.nCopies(80, "x"));
+    int rounds = mode.equals("insert") ? 1 : 4;
+    List<Object[]> rows =
+        IntStream.range(0, rounds * KEYS)
+            .mapToObj(n -> row(n * 7 % KEYS, n / KEYS, padding))
+            .collect(toList());
+    rows.addAll(
+        IntStream.range(0, 50).mapToObj(n -> row(n * 399, rounds - 1, padding)).collect(toList()));
+    AtomicInteger scratchLoads = new AtomicInteger();
+    Function<String, Relay.Fate> narrow =
+        packet -> {
+          scratchLoads.addAndGet(
+              packet.contains("LOAD DATA") && packet.contains("datax_place") ? 1 : 0);
+          LockSupport.parkNanos(1000L * packet.length());
+          return Relay.Fate.PASS;
+        };
+    try (Relay relay = new Relay(narrow)) {
+      db.jobAt(relay.url(db))
+          .with("writeMode", mode)
+          .run(rows)
+          .assertOk(mode.equals("insert") ? 50 : 0);
+    }
+    assertTrue(scratchLoads.get() > 1, "no batch travelled beside another");
+    assertEquals(
+        KEYS + "|" + KEYS + " " + winningRound + " t",
+        rowsAndKeys()
+            + " "
+            + db.text("SELECT DISTINCT round FROM t")
+            + " "
+            + db.text("SHOW TABLES"));
+  }
+}
