@@ -38,7 +38,7 @@ final class RecordPipe implements RecordSender, RecordReceiver {
 
   @Override
   public Record createRecord() {
-    return new RejectedRecord(new Object[0]);
+    return new PlainRecord(new Object[0]);
   }
 
   @Override

@@ -133,8 +133,7 @@ public final class WriterPlugin extends Writer {
           new RecordSource(receiver, Boolean.TRUE.equals(slice.get("decimalComma"))),
           rejection ->
               getTaskPluginCollector()
-                  .collectDirtyRecord(
-                      new RejectedRecord(rejection.values), null, rejection.reason));
+                  .collectDirtyRecord(new PlainRecord(rejection.values), null, rejection.reason));
     }
 
     @Override

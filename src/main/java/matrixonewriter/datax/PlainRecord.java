@@ -16,11 +16,11 @@ import java.util.Objects;
 import matrixonewriter.value.Moment;
 import org.jspecify.annotations.Nullable;
 
-/** A rejected row as a DataX record, which DataX needs in order to count it. */
-final class RejectedRecord implements Record {
+/** A DataX record, since its own class for one is not among those that a plugin sees. */
+final class PlainRecord implements Record {
   private final List<Column> columns = new ArrayList<>();
 
-  RejectedRecord(@Nullable Object[] values) {
+  PlainRecord(@Nullable Object[] values) {
     for (Object value : values) {
       columns.add(column(value));
     }
