@@ -179,7 +179,7 @@ class FaultsIT extends DatabaseTest {
 
   @ParameterizedTest
   @CsvSource({"CUT,load", "CUT,insert", "LOSE_REPLY,load", "LOSE_REPLY,insert"})
-  void aStatusTableSettlesALostCommitEitherWay(Fate fate, String method) throws IOException {
+  void aStatusTableResolvesALostCommitEitherWay(Fate fate, String method) throws IOException {
     db.execute(KEYLESS);
     try (Relay relay = Relay.atCommitAfter("rows_written = 200", fate)) {
       db.jobAt(relay.url(db))

@@ -46,7 +46,7 @@ class PublishIT extends DatabaseTest {
     "overwrite,insert ignore,2|a 3|b",
     "overwrite,update,2|a 3|c"
   })
-  void settlesClashesByWriteMode(String publish, String mode, String expected) {
+  void resolvesClashesByWriteMode(String publish, String mode, String expected) {
     db.job()
         .with("publish", publish, "writeMode", mode, "batchSize", 1)
         .run(row(2, "a"), row(3, "b"), row(3, "c"))
@@ -270,7 +270,7 @@ class PublishIT extends DatabaseTest {
 
   @ParameterizedTest
   @EnumSource(names = {"CUT", "LOSE_REPLY"})
-  void aLostReplyToTheLastCommitIsSettled(Fate fate) throws IOException {
+  void aLostReplyToTheLastCommitIsResolved(Fate fate) throws IOException {
     try (Relay relay = Relay.atCommitAfter("published = 1", fate)) {
       db.jobAt(relay.url(db)).with("publish", "append").run(pairs(3, 4)).assertOk(0);
       assertEquals(1, relay.faults.get());

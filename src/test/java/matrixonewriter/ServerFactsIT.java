@@ -194,7 +194,9 @@ class ServerFactsIT extends DatabaseTest {
                 ? " PARTITION BY RANGE (day) (PARTITION a VALUES LESS THAN (10), PARTITION b VALUES LESS THAN (100))"
                 : ""),
         "INSERT INTO p VALUES (1, 5)");
-    assertTrait(Trait.UPDATE_MISHANDLES_PARTITIONS, fails("UPDATE p SET day = 50 WHERE id = 1") || db.count("p") == 2);
+    assertTrait(
+        Trait.UPDATE_MISHANDLES_PARTITIONS,
+        fails("UPDATE p SET day = 50 WHERE id = 1") || db.count("p") == 2);
   }
 
   @Test

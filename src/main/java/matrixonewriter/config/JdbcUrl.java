@@ -28,7 +28,7 @@ public final class JdbcUrl {
   private final Map<String, String> options = new LinkedHashMap<>();
   private final List<String> secrets = new ArrayList<>();
 
-  JdbcUrl(String written) {
+  public JdbcUrl(String written) {
     Matcher url = SHAPE.matcher(written.trim());
     // The text is left out of the message because it may hold a password.
     if (!url.matches()

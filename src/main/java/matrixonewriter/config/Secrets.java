@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 public final class Secrets {
   private final List<String> values;
 
-  Secrets(List<String> values) {
+  public Secrets(List<String> values) {
     this.values = new ArrayList<>(values);
     this.values.removeIf(String::isEmpty);
     this.values.sort(Comparator.comparingInt(String::length).reversed());

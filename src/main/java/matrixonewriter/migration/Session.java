@@ -12,7 +12,6 @@ import java.util.Map;
 import java.util.Set;
 import matrixonewriter.datax.EmbeddedJob;
 import matrixonewriter.server.Catalog;
-import matrixonewriter.server.Fault;
 import matrixonewriter.server.Link;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
@@ -51,12 +50,12 @@ public final class Session implements AutoCloseable {
 
   /** One short transaction, repeated through transient faults. */
   <T> T transact(String what, Link.Work<T> work) {
-    return persist(what, () -> server.transact(work));
+    return retry.run(what, () -> server.transact(work));
   }
 
   /** One transaction whose statements may take hours. */
   <T> T transactAtLength(String what, Link.Work<T> work) {
-    return persist(
+    return retry.run(
         what,
         () ->
             server.borrowForScript(
@@ -66,23 +65,6 @@ public final class Session implements AutoCloseable {
                   link.commit();
                   return result;
                 }));
-  }
-
-  /**
-   * When transactions on different tables touch one row of its catalog, MatrixOne 4.2 undoes one at
-   * its commit, and reports that as a duplicate in a hidden key.
-   */
-  private <T> T persist(String what, Retry.Attempt<T> attempt) {
-    return retry.run(
-        what,
-        () -> {
-          try {
-            return attempt.run();
-          } catch (SQLException e) {
-            boolean conflict = String.valueOf(e.getMessage()).endsWith("_delete_rowid'");
-            throw conflict ? new SQLException(e.getMessage(), Fault.TRY_AGAIN, e) : e;
-          }
-        });
   }
 
   /** Records that a table must be read whole, whatever other runs have recorded. */

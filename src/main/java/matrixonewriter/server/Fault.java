@@ -143,7 +143,8 @@ public enum Fault {
   public static boolean undidCommit(SQLException error) {
     int code = error.getErrorCode();
     return of(error).isBadRow()
-        || code == 1062 || code == 1213
+        || code == 1062
+        || code == 1213
         || code == 20619
         || code == 20628
         || code == 20631

@@ -80,14 +80,14 @@ public enum Trait {
   /** A list of tuples, or of values that need a cast, becomes a slow chain of ORs, or crashes. */
   TUPLE_LISTS_EXPAND(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED);
 
-    @SuppressWarnings("ImmutableEnumChecker") // The set never leaves this class.
+  @SuppressWarnings("ImmutableEnumChecker") // The set never leaves this class.
   private final Set<Dialect> dialects;
 
   Trait(Dialect first, Dialect... others) {
     dialects = EnumSet.of(first, others);
   }
 
-boolean holdsFor(Dialect dialect) {
+  boolean holdsFor(Dialect dialect) {
     return dialects.contains(dialect);
   }
 }

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import matrixonewriter.source.SourceTable.ForeignKey;
 
-/** Settles the types of PostgreSQL's numbers where its catalog alone does not. */
+/** Chooses the types of PostgreSQL's numbers where its catalog alone does not. */
 public final class NumberWidths {
   private NumberWidths() {}
 

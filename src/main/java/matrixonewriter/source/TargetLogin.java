@@ -1,7 +1,6 @@
 package matrixonewriter.source;
 
 import static java.util.Arrays.asList;
-import static java.util.Collections.emptyMap;
 import static java.util.Collections.singletonList;
 
 import java.sql.SQLException;
@@ -12,6 +11,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import matrixonewriter.config.JdbcUrl;
 import matrixonewriter.config.Secrets;
@@ -98,7 +98,7 @@ public final class TargetLogin {
         .forEach(
             (name, value) ->
                 outside.add(name + "=" + value.replace("%", "%25").replace("&", "%26")));
-    return connect(config, parsed(outside.toString(), null).destinations.get(0).url);
+    return connect(config, new JdbcUrl(outside.toString()));
   }
 
   private static Server connect(WriterConfig config, JdbcUrl url) {
@@ -123,17 +123,6 @@ public final class TargetLogin {
 
   /** Hides one password. */
   public static Secrets secret(@Nullable String password) {
-    return parsed("jdbc:mysql://host/", password).secrets;
-  }
-
-  /** Only a configuration can make a {@link JdbcUrl} or {@link Secrets}. */
-  private static WriterConfig parsed(String url, @Nullable String password) {
-    Map<String, @Nullable Object> parameter = new HashMap<>();
-    parameter.put("username", "u");
-    parameter.put("password", password);
-    parameter.put("jdbcUrl", url);
-    parameter.put("table", "d.t");
-    parameter.put("column", "*");
-    return new WriterConfig(parameter, emptyMap());
+    return new Secrets(singletonList(Objects.toString(password, "")));
   }
 }

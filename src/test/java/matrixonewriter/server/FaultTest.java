@@ -18,6 +18,7 @@ class FaultTest {
   @ParameterizedTest
   @CsvSource({
     "1062,Duplicate entry,DUPLICATE_KEY",
+    "1062,Duplicate entry '7' for key '__mo_%1_delete_rowid',TRANSIENT",
     "20101,a foreign key constraint fails,FOREIGN_KEY",
     "20101,do not have privilege,DENIED",
     "20101,internal error: convert to MySQL enum failed: item timeout,BAD_VALUE",
