@@ -5,7 +5,7 @@
 
   <groupId>matrixonewriter</groupId>
   <artifactId>matrixonewriter</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <name>matrixonewriter</name>
   <description>DataX writer plugin for MatrixOne</description>
   <licenses>

@@ -1,15 +1,10 @@
 package matrixonewriter;
 
+import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import java.io.File;
-import java.nio.file.Path;
 import java.nio.file.Paths;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import matrixonewriter.testing.Commands;
-import matrixonewriter.testing.Folders;
-import matrixonewriter.testing.Installation;
+import matrixonewriter.testing.Guide;
 import matrixonewriter.testing.Outcome;
 import matrixonewriter.testing.SourceDb;
 import matrixonewriter.testing.SourceTest;
@@ -20,28 +15,16 @@ import org.junit.jupiter.api.Test;
 class CommandGuidesIT extends SourceTest {
   /** Runs the guide's shell blocks that use the plugin's jar, as one script. */
   private Outcome follow(String guide) throws Exception {
-    StringBuilder script = new StringBuilder();
-    Matcher block =
-        Pattern.compile("(?s)```sh\n(.*?)```")
-            .matcher(Folders.read(Paths.get("docs", "guides", guide)));
-    while (block.find()) {
-      script.append(block.group(1).contains("JAR") ? block.group(1) : "");
-    }
-    ProcessBuilder shell =
-        new ProcessBuilder(
-            "bash",
-            "-efc",
-            script
-                .toString()
-                .replace("source password", SourceDb.PASSWORD)
-                .replace("target password", TestServer.PASSWORD)
-                .replace("jdbc:mysql://db1:3306/shop", source.url())
-                .replace("jdbc:mysql://mo:6001/shop", db.url(db.server.address))
-                .replace("--to-user root", "--to-user " + TestServer.USER));
-    shell.environment().put("DATAX_HOME", Installation.home().toString());
-    Path java = Paths.get(Installation.command().command().get(0)).getParent();
-    shell.environment().put("PATH", java + File.pathSeparator + System.getenv("PATH"));
-    return Commands.run(shell);
+    return Guide.run(
+        Guide.blocks("docs/guides/" + guide, "sh").stream()
+            .filter(block -> block.contains("JAR"))
+            .collect(joining())
+            .replace("source password", SourceDb.PASSWORD)
+            .replace("target password", TestServer.PASSWORD)
+            .replace("jdbc:mysql://db1:3306/shop", source.url())
+            .replace("jdbc:mysql://mo:6001/shop", db.url(db.server.address))
+            .replace("--to-user root", "--to-user " + TestServer.USER),
+        Paths.get("."));
   }
 
   @Test
