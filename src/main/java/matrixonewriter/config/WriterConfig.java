@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** The job's parameters. docs/parameters.md describes each. */
 public final class WriterConfig {
   private static final int UNLIMITED = Integer.MAX_VALUE;
-  private static final int DEFAULT_STATEMENT_ROWS = Integer.getInteger("SR", 2048);
+  private static final int DEFAULT_STATEMENT_ROWS = 2048;
   private static final long MAX_FLUSH_MILLIS = 1000;
 
   public final String username;

@@ -10,16 +10,16 @@ import matrixonewriter.send.Rows;
 /** How large one table's batches get: as large as the job, the heap and the time for one allow. */
 final class BatchSize {
   /** Small, so that the server starts early and a slow link is found out. */
-  private static final int FIRST_ROWS = 4096;
+  private static final int FIRST_ROWS = 2048;
 
   private static final int FIRST_BYTES = 1 << 20;
   private static final int LEAST_ROWS = 256;
   private static final int MAX_GROWTH = 8;
 
   /** From here on a batch's fixed cost is small, so an idle server need not wait for more. */
-  private static final int WORTHWHILE_ROWS = Integer.getInteger("WR", 32_768);
+  private static final int WORTHWHILE_ROWS = 32_768;
 
-  private static final int WORTHWHILE_BYTES = Integer.getInteger("WB", 8) << 20;
+  private static final int WORTHWHILE_BYTES = 8 << 20;
 
   /** MatrixOne merges more row locks than 20,000 into a range, which would block other keys. */
   private static final int MAX_ROW_LOCKS = 16_384;
@@ -27,11 +27,13 @@ final class BatchSize {
   /** How long a batch may keep another session waiting. */
   private static final long POLITE_NANOS = TimeUnit.MILLISECONDS.toNanos(170);
 
-  private static final long UNHURRIED_NANOS =
-      TimeUnit.MILLISECONDS.toNanos(Integer.getInteger("UN", 1000));
+  private static final long UNHURRIED_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-  /** With many loads at once, short ones leave less for the last of them to finish alone. */
-  private static final long OVERLAPPED_NANOS = TimeUnit.MILLISECONDS.toNanos(400);
+  /**
+   * With many batches at once, each takes this long for every lane. They commit one at a time, so
+   * shorter ones would queue there, and longer ones would leave the last to finish alone.
+   */
+  private static final long LANE_NANOS = TimeUnit.MILLISECONDS.toNanos(90);
 
   /** A batch lasts at least so many checks of its table, or round trips would take its time. */
   private static final int LEAST_CHECKS = 12;
@@ -71,21 +73,23 @@ final class BatchSize {
   /** Gives a large batch its final buffers at once, since growing copies them again and again. */
   void reserve(Batch batch) {
     if (batch.rows.buffer.size() >= LARGE_BYTES && !batch.isReserved()) {
-      double byRows = (double) mostRows / batch.rows.count();
-      double byBytes = (double) mostBytes / batch.rows.buffer.size();
+      double byRows = (double) rows / batch.rows.count();
+      double byBytes = (double) bytes / batch.rows.buffer.size();
       double byHeap = (double) MemoryBudget.batchBytes() / batch.heapBytes();
       double lastRow = 1.0 / batch.rows.count();
       batch.reserve(Math.min(Math.min(byRows, byBytes), byHeap) + lastRow);
     }
   }
 
-  synchronized void learn(Rows sent, Timing timing, boolean polite, boolean overlapped) {
+  synchronized void learn(Rows sent, Timing timing, boolean polite, int lanes) {
     checkNanos = Math.min(checkNanos, timing.checkNanos);
     double least = checkNanos == Long.MAX_VALUE ? 0 : (double) LEAST_CHECKS * checkNanos;
     // Each of a halved batch's transactions gives its locks back.
     double locked = (double) timing.lockedNanos / Math.max(1, timing.transactions);
     double factor =
-        Math.max(least, overlapped ? OVERLAPPED_NANOS : UNHURRIED_NANOS)
+        Math.max(
+                least,
+                lanes > 2 ? Math.max(lanes, Pace.MAX_LANES / 2) * LANE_NANOS : UNHURRIED_NANOS)
             / Math.max(1, timing.busyNanos);
     if (polite) {
       factor = Math.min(factor, Math.max(least, POLITE_NANOS) / Math.max(1, locked));

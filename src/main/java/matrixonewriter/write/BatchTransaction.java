@@ -24,7 +24,7 @@ final class BatchTransaction {
   private final Planner planner;
   private final Shipment shipment;
   private final Batch batch;
-  private final Route route;
+  private Route route;
   private final int from;
   private final int to;
   private boolean holdsTableLock;
@@ -53,17 +53,32 @@ final class BatchTransaction {
       if (route != Route.SCRATCH) {
         // No connection is taken up by waiting.
         awaitTable();
+        shipment.setting = table.pace.setting();
+        route = table.pace.route(shipment.setting);
+        if (route == Route.SCRATCH) {
+          releaseTable();
+        }
       }
-      return table.server.borrow(link -> transact(link, totals));
+      Plan plan = table.server.borrow(link -> transact(link, totals));
+      if (shipment.timing.transactions == 0 && to - from == batch.rows.count()) {
+        // Batches that wait for the table should know of a slow link before they start.
+        table.pace.noteLoad(shipment.setting, batch.rows.buffer.size(), shipment.timing.loadNanos);
+      }
+      return plan;
     } finally {
-      long end = System.nanoTime();
       shipment.timing.transactions++;
-      shipment.timing.busyNanos += end - start - waitedNanos;
-      MemoryBudget.PLANS.giveBack(planBytes);
-      if (holdsTableLock) {
-        shipment.timing.lockedNanos += end - lockedSince;
-        table.tableLock.release();
-      }
+      shipment.timing.busyNanos += System.nanoTime() - start - waitedNanos;
+      releaseTable();
+    }
+  }
+
+  private void releaseTable() {
+    MemoryBudget.PLANS.giveBack(planBytes);
+    planBytes = 0;
+    if (holdsTableLock) {
+      holdsTableLock = false;
+      shipment.timing.lockedNanos += System.nanoTime() - lockedSince;
+      table.tableLock.release();
     }
   }
 

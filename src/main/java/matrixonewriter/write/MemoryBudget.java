@@ -11,7 +11,7 @@ final class MemoryBudget {
   /** Two for each task: one that fills, and one that is sent. */
   private static final long FOR_BATCHES = Math.min(HEAP / 5, 512 << 20);
 
-  private static final long MAX_BATCH_BYTES = Integer.getInteger("MB", 48) << 20;
+  private static final long MAX_BATCH_BYTES = 48L << 20;
 
   /** Batches that travel beside their task's first. */
   static final Pool EXTRA_BATCHES = new Pool(Math.min(HEAP / 10, 256 << 20));

@@ -91,21 +91,33 @@ final class Pace {
     sourceWaited = true;
   }
 
-  synchronized void learn(Setting used, long bytes, Timing timing, long now) {
+  /** Tells a slow link from the time that one batch took to travel. */
+  synchronized void noteLoad(Setting used, long bytes, long loadNanos) {
+    if (used != setting
+        || steps.size() == 1
+        || !suspectsLink
+        || bytes < LEAST_TIMED_BYTES
+        || loadNanos == 0) {
+      return;
+    }
+    int step = steps.indexOf(used);
+    double linkRate = bytes * 1e9 / loadNanos;
+    if (step == 0 && linkRate < SLOW_LINK) {
+      keptRate = used.lanes * linkRate;
+      change(indexOfWidest());
+    } else if (step > kept + 1 && linkRate > 3 * SLOW_LINK) {
+      // The link is quick after all: it was the table or the start of the job that was slow.
+      suspectsLink = false;
+      change(kept);
+    }
+  }
+
+  synchronized void noteBatch(Setting used, long bytes, long now) {
     if (used != setting || steps.size() == 1) {
       return;
     }
     int step = steps.indexOf(used);
-    boolean timed = bytes >= LEAST_TIMED_BYTES && timing.loadNanos > 0 && timing.transactions == 1;
-    double linkRate = bytes * 1e9 / Math.max(1, timing.loadNanos);
-    if (timed && suspectsLink && step == 0 && linkRate < SLOW_LINK) {
-      keptRate = used.lanes * linkRate;
-      change(indexOfWidest());
-    } else if (timed && suspectsLink && step > kept + 1 && linkRate > 3 * SLOW_LINK) {
-      // The link is quick after all: it was the table or the start of the job that was slow.
-      suspectsLink = false;
-      change(kept);
-    } else if (windowBytes < 0) {
+    if (windowBytes < 0) {
       windowStart = now;
       windowBytes = 0;
     } else {
@@ -117,7 +129,7 @@ final class Pace {
   }
 
   private int indexOfWidest() {
-    return steps.size() - (steps.get(steps.size() - 1).gzip && !Boolean.getBoolean("GZ") ? 2 : 1);
+    return steps.size() - (steps.get(steps.size() - 1).gzip ? 2 : 1);
   }
 
   private void endWindow(int step, double rate) {

@@ -95,13 +95,9 @@ final class Senders {
           batch.rows.buffer.size(),
           TimeUnit.NANOSECONDS.toMillis(shipment.timing.busyNanos),
           TimeUnit.NANOSECONDS.toMillis(shipment.timing.lockedNanos));
-      table.pace.learn(
-          shipment.setting, batch.rows.buffer.size(), shipment.timing, System.nanoTime());
+      table.pace.noteBatch(shipment.setting, batch.rows.buffer.size(), System.nanoTime());
       table.batchSize.learn(
-          batch.rows,
-          shipment.timing,
-          table.neighbours.arePresent(),
-          table.pace.setting().lanes > 2);
+          batch.rows, shipment.timing, table.neighbours.arePresent(), table.pace.setting().lanes);
     } catch (RuntimeException | Error e) {
       task.stop.raise(e);
     } finally {

@@ -4,7 +4,9 @@ package matrixonewriter.write;
 final class Shipment {
   final Batch batch;
   final CommitOrder order;
-  final Pace.Setting setting;
+
+  /** Taken anew when the batch's turn comes, since it may have waited for long. */
+  Pace.Setting setting;
 
   /** Whether it may write to the table while earlier batches of its task are still at work. */
   final boolean independent;

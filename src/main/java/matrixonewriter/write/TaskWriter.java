@@ -3,6 +3,7 @@ package matrixonewriter.write;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.server.Threads;
 import org.jspecify.annotations.Nullable;
@@ -91,8 +92,11 @@ public final class TaskWriter {
         rejection = encoder.add(recordNumber, values, filling);
       }
       filling.refused += rejection == null ? 0 : 1;
-      if (largeRowBytes > 0 || table.batchSize.isFull(filling)) {
+      if (largeRowBytes > 0) {
         sendFilling();
+      } else if (table.batchSize.isFull(filling)) {
+        // The limit may grow meanwhile, and the batch then goes on filling.
+        sendFillingWhile(table.batchSize::isFull);
       } else if (BatchSize.isWorthSending(filling) && table.batchesInFlight.get() == 0) {
         trySendFilling();
       } else {
@@ -105,7 +109,11 @@ public final class TaskWriter {
   }
 
   private void sendFilling() throws InterruptedException {
-    while (!filling.isEmpty() && !trySendFilling()) {
+    sendFillingWhile(batch -> true);
+  }
+
+  private void sendFillingWhile(Predicate<Batch> due) throws InterruptedException {
+    while (!filling.isEmpty() && due.test(filling) && !trySendFilling()) {
       table.pace.noteSourceWaited();
       lock.wait(POLL_MILLIS);
       task.stop.check();
