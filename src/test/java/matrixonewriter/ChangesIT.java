@@ -79,9 +79,9 @@ class ChangesIT extends DatabaseTest {
                     100)
                 .runTasks(asList(task.apply(first), task.apply(first + 1)));
     CompletableFuture<Outcome> other = CompletableFuture.supplyAsync(() -> job.apply(0));
-    job.apply(2).assertOk(0);
-    other.join().assertOk(0);
-    assertEquals("200|11", db.text("SELECT COUNT(*), MIN(version) FROM t"));
+    Outcome own = job.apply(2).assertOk(0);
+    String logs = own.log + other.join().assertOk(0).log;
+    assertEquals("200|11", db.text("SELECT COUNT(*), MIN(version) FROM t"), logs);
   }
 
   @ParameterizedTest

@@ -287,4 +287,22 @@ class PublishIT extends DatabaseTest {
         .assertOk(0)
         .assertLogs("WARN Found the staging table t__datax_staging_2026");
   }
+
+  @Test
+  void aFailureAfterTheLookUpsUndoesTheHeldBackDelete() {
+    db.execute(
+        "CREATE TABLE u (id INT PRIMARY KEY, code INT, UNIQUE KEY (code))",
+        "INSERT INTO u VALUES (1, 1), (2, 2), (3, 3)");
+    db.jobInto("u")
+        .with(
+            "publish",
+            "append",
+            "writeMode",
+            "update",
+            "preSql",
+            asList("DELETE FROM u WHERE id = 3"))
+        .run(row(1, 2))
+        .assertFails("nothing was published");
+    assertEquals("1|1 2|2 3|3", db.text("SELECT id, code FROM u ORDER BY id"));
+  }
 }

@@ -64,6 +64,8 @@ final class Connector {
         "useCursorFetch",
         "useAffectedRows",
         "continueBatchOnError");
+    // The driver would send a SET around each streamed query, and MatrixOne commits at a SET.
+    force(properties, "0", "netTimeoutForStreamingResults");
     force(properties, "UTF-8", "characterEncoding");
     force(properties, "-1", "maxRows");
     properties.remove("connectionCollation");
