@@ -41,6 +41,10 @@ class RealDataxIT extends DatabaseTest {
     return Json.map("type", "string", "value", value);
   }
 
+  private static Map<String, Object> randomText(int length) {
+    return Json.map("type", "string", "random", length + ", " + length);
+  }
+
   private static Outcome assertRuns(Map<String, Object> job, String... options) throws Exception {
     return RealDatax.run(job, Collections.emptyMap(), options).assertOk(0);
   }
@@ -91,16 +95,32 @@ class RealDataxIT extends DatabaseTest {
     "16,4000,2048,auto",
     "16,1000,2048,insert",
     "4,60,1048576,auto",
-    "4,30,1048576,insert"
+    "4,30,1048576,insert",
+    "1,5,12582912,auto",
+    "1,12,8388608,insert"
   })
   void buffersFitASmallHeap(int channels, int rows, int bytes, String method) throws Exception {
     db.execute("CREATE TABLE t (v LONGTEXT)");
     Map<String, Object> writing = db.parameter(db.url(db.server.address), "t");
     writing.put("loadMethod", method);
-    assertRuns(
-        streamJob(channels, rows, writing, text(String.join("", Collections.nCopies(bytes, "x")))),
-        "--jvm=-Xms256m -Xmx256m");
+    // DataX logs a constant several times over, which would fill the heap by itself.
+    Map<String, Object> column =
+        bytes > 1 << 20
+            ? randomText(bytes)
+            : text(String.join("", Collections.nCopies(bytes, "x")));
+    assertRuns(streamJob(channels, rows, writing, column), "--jvm=-Xms256m -Xmx256m");
     assertEquals(channels * rows, db.count("t WHERE LENGTH(v) = " + bytes));
+  }
+
+  @Test
+  void aRowTooLargeForTheHeapIsRefusedWithTheHeapThatItNeeds() throws Exception {
+    db.execute("CREATE TABLE t (a LONGTEXT)");
+    Map<String, Object> writing = db.parameter(db.url(db.server.address), "t");
+    Map<String, Object> large = randomText(15_000_000);
+    RealDatax.run(
+            streamJob(1, 1, writing, large), Collections.emptyMap(), "--jvm=-Xms160m -Xmx160m")
+        .assertFails("needs a heap of");
+    assertEquals(0, db.count("t"));
   }
 
   @Test
