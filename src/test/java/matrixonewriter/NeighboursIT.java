@@ -90,10 +90,7 @@ class NeighboursIT extends DatabaseTest {
     int deadlocks = writes.get();
     assertTrue(outcome.ok(), outcome::toString);
     assertTrue(
-        deadlocks == 0
-            || !db.server.dialect.has(
-                businessKey ? Trait.JOIN_LOCKS_TABLE_ALONE : Trait.LOAD_LOCKS_TABLE)
-            || way.equals("insert"),
+        deadlocks == 0 || !db.server.dialect.has(Trait.LOAD_LOCKS_TABLE) || way.equals("insert"),
         deadlocks + " deadlocks");
     Set<Integer> rejected =
         outcome.dirty.stream()

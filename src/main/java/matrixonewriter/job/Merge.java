@@ -56,6 +56,10 @@ final class Merge {
     return overwrite == null ? emptyList() : overwrite.trials();
   }
 
+  void insertNothing(Link link) throws SQLException {
+    rows.apply(link, Action.insert(new int[0]), "1 = 0");
+  }
+
   /** Keeps other writers out, and makes this node wait for what the tasks committed on others. */
   void lock(Link link) throws SQLException {
     if (routes.lock != null) {

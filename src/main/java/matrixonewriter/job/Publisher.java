@@ -88,6 +88,7 @@ final class Publisher {
         "SELECT",
         table,
         link -> link.query("SELECT 1 FROM " + Sql.name(table) + " WHERE 1 = 0"));
+    privileges.requireOnOwnTable(purpose, staging.layout.table.name, merge::insertNothing);
     for (Action trial : merge.trials()) {
       privileges.require(
           purpose,

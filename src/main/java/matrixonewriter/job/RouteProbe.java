@@ -120,7 +120,7 @@ final class RouteProbe {
         layout,
         TableLock.hasUniqueIndex(layout)
             && privileges.failureOf(
-                    "Locking " + table, link -> TableLock.lockTableAlone(link, layout))
+                    "Locking " + table, link -> TableLock.lockTableFirst(link, layout))
                 == null);
   }
 

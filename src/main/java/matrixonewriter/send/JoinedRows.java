@@ -144,7 +144,10 @@ public final class JoinedRows {
   private void assignValueByValue(Link link, Key key, int field, String picked)
       throws SQLException {
     Field assigned = layout.fields.get(field);
-    String text = "CAST(" + assigned.comparable("s." + name(field)) + " AS CHAR)";
+    // Older servers give an ENUM only as its label.
+    boolean byLabel = assigned.column.kind.equals("enum");
+    String operand = "s." + name(field);
+    String text = "CAST(" + (byLabel ? operand : assigned.comparable(operand)) + " AS CHAR)";
     List<@Nullable String> values = new ArrayList<>();
     link.stream(
         "SELECT DISTINCT " + text + " FROM " + source + " WHERE " + picked,
@@ -153,6 +156,8 @@ public final class JoinedRows {
       SqlBuffer assignment = new SqlBuffer().sql(name(field) + " = ");
       if (value == null) {
         assignment.sql("NULL");
+      } else if (byLabel) {
+        assignment.text(value);
       } else {
         byte[] bytes = value.getBytes(UTF_8);
         Literals.appendStored(assignment, assigned, bytes, 0, bytes.length);

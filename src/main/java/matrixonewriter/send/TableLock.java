@@ -2,6 +2,7 @@ package matrixonewriter.send;
 
 import java.sql.SQLException;
 import matrixonewriter.server.Link;
+import matrixonewriter.server.Table;
 import matrixonewriter.server.Trait;
 
 /**
@@ -14,7 +15,7 @@ public final class TableLock {
   private final Layout layout;
   private final boolean tableFirst;
 
-  /** {@code tableFirst} is for a user who may run {@link #lockTableAlone}. */
+  /** {@code tableFirst} is for a user who may run {@link #lockTableFirst}. */
   public TableLock(Layout layout, boolean tableFirst) {
     this.layout = layout;
     this.tableFirst = tableFirst;
@@ -24,14 +25,15 @@ public final class TableLock {
     return layout.table.keys.stream().anyMatch(key -> !key.isPrimary());
   }
 
-  /** Reads no row. An older server then locks only a table that it takes for large. */
-  public static void lockTableAlone(Link link, Layout layout) throws SQLException {
-    link.query(
-        layout.dialect.has(Trait.JOIN_LOCKS_TABLE_ALONE)
-            ? "SELECT 1 FROM generate_series(1, 1000000) AS g JOIN "
-                + layout.sqlName()
-                + " ON 1 = 0 FOR UPDATE"
-            : "SELECT 1 FROM " + layout.sqlName() + " WHERE 1 = 0 FOR UPDATE");
+  /** Touches no row. The server locks a whole table for a statement that it expects to be large. */
+  public static void lockTableFirst(Link link, Layout layout) throws SQLException {
+    String many = "generate_series(1, 1000000) AS g";
+    if (layout.dialect.has(Trait.JOIN_LOCKS_TABLE_ALONE)) {
+      link.query("SELECT 1 FROM " + many + " JOIN " + layout.sqlName() + " ON 1 = 0 FOR UPDATE");
+    } else {
+      // This locks the indexes too, but after the table if that has a primary key.
+      link.execute(new WriteSql(layout).insertNoneOf(many));
+    }
   }
 
   /** This also makes the link's node wait for the commits of the others. */
@@ -43,13 +45,15 @@ public final class TableLock {
   /** For a transaction whose first write is a load, which takes the lock by itself. */
   public void beforeLoad(Link link) throws SQLException {
     if (tableFirst) {
-      lockTableAlone(link, layout);
+      lockTableFirst(link, layout);
     }
   }
 
   /** Whether a session that has just got its row may meet the next load at an index. */
   public boolean mayCrossOthers() {
-    return hasUniqueIndex(layout)
-        && !(tableFirst && layout.dialect.has(Trait.JOIN_LOCKS_TABLE_ALONE));
+    boolean ordered =
+        layout.dialect.has(Trait.JOIN_LOCKS_TABLE_ALONE)
+            || layout.table.keys.stream().anyMatch(Table.UniqueKey::isPrimary);
+    return hasUniqueIndex(layout) && !(tableFirst && ordered);
   }
 }

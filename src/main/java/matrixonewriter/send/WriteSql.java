@@ -20,11 +20,15 @@ public final class WriteSql {
 
   /** What stands before the VALUES or SELECT clause. */
   String head(Action action) {
+    return head(action, layout.allFields());
+  }
+
+  private String head(Action action, int[] fields) {
     return (action.kind == Action.Kind.REPLACE ? "REPLACE" : "INSERT")
         + " INTO "
         + layout.sqlName()
         + " ("
-        + Sql.names(layout.names(layout.allFields()))
+        + Sql.names(layout.names(fields))
         + ") ";
   }
 
@@ -97,11 +101,7 @@ public final class WriteSql {
       return "DELETE FROM " + layout.sqlName() + " WHERE 1 = 0";
     }
     if (inserts(action)) {
-      return head(action)
-          + "SELECT "
-          + layout.fields.stream().map(field -> field.codec.fromText("NULL")).collect(joining(", "))
-          + " FROM dual WHERE 1 = 0"
-          + tail(action);
+      return withoutRows(action, "dual");
     }
     requireAssignable(action);
     Field field = layout.fields.get(action.assigned.length == 0 ? 0 : action.assigned[0]);
@@ -116,6 +116,25 @@ public final class WriteSql {
   }
 
   public String insertNothing() {
-    return withoutRows(Action.insert(new int[0]));
+    return insertNoneOf("dual");
+  }
+
+  String insertNoneOf(String source) {
+    return withoutRows(Action.insert(new int[0]), source);
+  }
+
+  private String withoutRows(Action action, String source) {
+    // A server without shapes cannot make one of a selected NULL.
+    int[] fields =
+        layout.select(field -> layout.dialect.hasShapes() || !field.column.kind.equals("geometry"));
+    return head(action, fields)
+        + "SELECT "
+        + Arrays.stream(fields)
+            .mapToObj(field -> layout.fields.get(field).codec.fromText("NULL"))
+            .collect(joining(", "))
+        + " FROM "
+        + source
+        + " WHERE 1 = 0"
+        + tail(action);
   }
 }

@@ -59,6 +59,27 @@ public final class Privileges {
         : new WriterException("the check for " + purpose + " failed", failure);
   }
 
+  /**
+   * Lets the user join a table that it has just made with others. Before MatrixOne 4, owning it is
+   * not enough for that.
+   */
+  public void requireOnOwnTable(String purpose, TableName table, Trial trial) {
+    String what = "Checking " + table + " for " + purpose;
+    SQLException failure = failureOf(what, trial);
+    if (failure != null && Fault.of(failure) == Fault.DENIED) {
+      String grant = grantOnTable("SELECT, DELETE", table);
+      try {
+        server.borrowForScript(link -> link.execute(grant));
+        failure = failureOf(what, trial);
+      } catch (SQLException e) {
+        failure.addSuppressed(e);
+      }
+    }
+    if (failure != null) {
+      throw explain(purpose, failure, () -> grantOnAllTables("SELECT, INSERT, DELETE", table));
+    }
+  }
+
   public String grantOnTable(String privileges, TableName table) {
     return "GRANT " + privileges + " ON TABLE " + Sql.name(table) + " TO " + grantee();
   }
