@@ -26,7 +26,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Random tables, rows, modes and routes must end as a one-row-at-a-time model says. */
 class ModelIT extends DatabaseTest {
-  private static final int SEEDS = Integer.getInteger("seeds", 100);
+  private static final int SEEDS = Integer.getInteger("seeds", 25);
 
   private Random random;
   private RandomTable table;

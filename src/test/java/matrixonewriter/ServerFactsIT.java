@@ -221,12 +221,19 @@ class ServerFactsIT extends DatabaseTest {
   void aSuspectedRepeatIsASyntaxError() {
     db.execute(
         "CREATE TABLE c (p INT, day DATETIME, v VARCHAR(9), PRIMARY KEY (day, v), FOREIGN KEY (p) REFERENCES t (id))");
-    String insert =
-        "INSERT INTO c VALUES (1, '2022-03-21 10:00:00', 'it''s'), (1, '2022-03-21 10:00:00', 'it''s')";
+    String insert = "INSERT INTO c VALUES (NULL, '2022-03-21 10:00:00', 'it''s')";
+    db.execute(insert);
     SQLException error =
         (SQLException)
             assertThrows(IllegalStateException.class, () -> db.execute(insert)).getCause();
-    assertTrait(Trait.SUSPECTED_REPEAT_IS_SYNTAX_ERROR, error.getErrorCode() == Fault.SYNTAX);
+    assertTrait(Trait.SUSPECTED_REPEAT_IS_SYNTAX_ERROR, error.getMessage().contains("SQL syntax"));
+  }
+
+  @Test
+  void aLockingReadTakesNoSubquery() {
+    assertTrait(
+        Trait.LOCKING_READ_TAKES_NO_SUBQUERY,
+        fails("SELECT id FROM t WHERE id IN (SELECT x FROM (SELECT 1 AS x) AS s) FOR UPDATE"));
   }
 
   @Test

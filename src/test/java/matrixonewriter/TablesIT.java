@@ -158,6 +158,21 @@ class TablesIT extends DatabaseTest {
     assertEquals(300, db.count("t"));
   }
 
+  @ParameterizedTest
+  @CsvSource({"load", "insert"})
+  void aRepeatOfACompositeKeyBesideAForeignKeyIsOneDirtyRecord(String method) {
+    db.execute(
+        "CREATE TABLE shop (id INT PRIMARY KEY)",
+        "INSERT INTO shop VALUES (1)",
+        "CREATE TABLE t (shop INT, day DATETIME, v VARCHAR(9), PRIMARY KEY (day, v), FOREIGN KEY (shop) REFERENCES shop (id))",
+        "INSERT INTO t VALUES (1, '2022-03-21 10:00:00', 'a b')");
+    db.job()
+        .with("loadMethod", method)
+        .run(row(1, "2022-03-21 10:00:00", "a b"), row(1, "2022-03-22 10:00:00", "a b"))
+        .assertOk(1);
+    assertEquals(2, db.count("t"));
+  }
+
   @Test
   void aViewIsRefusedAsAView() {
     db.execute(PAIRS, "CREATE VIEW v AS SELECT * FROM t");

@@ -8,6 +8,7 @@ import static java.util.stream.Collectors.toList;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import matrixonewriter.config.WriteMode;
@@ -154,7 +155,7 @@ public enum ConflictStrategy {
     if (overwrites() && layout.mapping.deleteMarker != null) {
       trials.add(Action.withoutRows(Action.Kind.DELETE, layout.keys.unique.get(0)));
     }
-    return trials;
+    return Collections.unmodifiableList(trials);
   }
 
   /** Whether sending the plan's rows a second time is sure to leave the table as once would. */

@@ -16,6 +16,9 @@ final class KeyCondition {
   /** The most keys for {@link #among}. */
   static final int MAX_KEYS = 5000;
 
+  /** The most keys in a list that the server turns into a chain of ORs. */
+  static final int MAX_EXPANDED_KEYS = 50;
+
   static final String ALWAYS = "1 = 1";
 
   private KeyCondition() {}
@@ -72,6 +75,16 @@ final class KeyCondition {
 
   /** Exactly the keys of the chosen rows, none of which holds a NULL. */
   static String among(Layout layout, Key key, Rows rows, int[] chosen) {
+    return among(layout, key, rows, chosen, needsSubquery(layout, key));
+  }
+
+  /** Whether a long list of this key's values would be slow. */
+  static boolean needsSubquery(Layout layout, Key key) {
+    boolean plain = key.fields.length == 1 && key.part(0).column.kind.matches("\\w*int|\\w*char");
+    return !plain && layout.dialect.has(Trait.TUPLE_LISTS_EXPAND);
+  }
+
+  static String among(Layout layout, Key key, Rows rows, int[] chosen, boolean bySubquery) {
     SqlBuffer sql = new SqlBuffer();
     // In a partitioned table, the server fails on an equality of the partition's column.
     if (chosen.length == 1 && !layout.quirks.updateMishandlesPartitions) {
@@ -86,8 +99,7 @@ final class KeyCondition {
       return sql.toString();
     }
     sql.sql('(').sql(eachPart(key, part -> key.column(part, ""))).sql(") IN (");
-    boolean plain = key.fields.length == 1 && key.part(0).column.kind.matches("\\w*int|\\w*char");
-    if (!plain && layout.dialect.has(Trait.TUPLE_LISTS_EXPAND)) {
+    if (bySubquery) {
       sql.sql(
           "SELECT "
               + eachPart(key, part -> key.comparable(part, Sql.name(key.part(part).column.name)))

@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import matrixonewriter.server.Link;
 import matrixonewriter.server.Sql;
+import matrixonewriter.server.Trait;
 import matrixonewriter.value.FieldBuffer;
 import matrixonewriter.value.Refusal;
 import org.jspecify.annotations.Nullable;
@@ -99,10 +100,13 @@ public final class KeyLookup {
       return;
     }
     int[] missing = sought.values().stream().mapToInt(Integer::intValue).toArray();
-    for (Action chunk : Action.insert(missing).chunks(KeyCondition.MAX_KEYS)) {
-      link.stream(
-          "SELECT " + columns + from + KeyCondition.among(layout, key, rows, chunk.rows) + lock,
-          collect);
+    boolean slowList = KeyCondition.needsSubquery(layout, key);
+    boolean bySubquery =
+        slowList && (lock.isEmpty() || !layout.dialect.has(Trait.LOCKING_READ_TAKES_NO_SUBQUERY));
+    int most = slowList && !bySubquery ? KeyCondition.MAX_EXPANDED_KEYS : KeyCondition.MAX_KEYS;
+    for (Action chunk : Action.insert(missing).chunks(most)) {
+      String among = KeyCondition.among(layout, key, rows, chunk.rows, bySubquery);
+      link.stream("SELECT " + columns + from + among + lock, collect);
     }
   }
 

@@ -5,13 +5,13 @@ import static java.util.stream.Collectors.joining;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 
 /**
@@ -22,7 +22,7 @@ final class ClockShift {
   static final ClockShift NONE = new ClockShift(new long[] {0}, new long[] {0});
 
   /** No zone has changed its offset and changed it back in less time. */
-  private static final long STEP_SECONDS = Duration.ofDays(21).getSeconds();
+  private static final long STEP_SECONDS = TimeUnit.DAYS.toSeconds(21);
 
   private static final long QUARTER_HOUR = 900;
   private static final int PER_QUERY = 400;

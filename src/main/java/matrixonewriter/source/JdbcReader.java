@@ -16,7 +16,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.source.SourceTable.Key;
 import org.jspecify.annotations.Nullable;
 
 /** The parameters of a JDBC reader. With several tables or queries, the first stands for all. */
@@ -128,7 +127,7 @@ final class JdbcReader {
     return columns.stream().map(column -> column.name).collect(toList());
   }
 
-  private List<Key> primaryKey(SourceDatabase source) throws SQLException {
+  private List<SourceTable.Key> primaryKey(SourceDatabase source) throws SQLException {
     DatabaseMetaData catalog = source.connection.getMetaData();
     List<String> path = new ArrayList<>();
     for (String part : table().split("\\.", -1)) {
@@ -148,6 +147,8 @@ final class JdbcReader {
     }
     return parts.isEmpty()
         ? emptyList()
-        : singletonList(new Key("PRIMARY", Key.Kind.PRIMARY, new ArrayList<>(parts.values())));
+        : singletonList(
+            new SourceTable.Key(
+                "PRIMARY", SourceTable.Key.Kind.PRIMARY, new ArrayList<>(parts.values())));
   }
 }

@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import matrixonewriter.source.SourceTable.ForeignKey;
-import matrixonewriter.source.SourceTable.Key;
 
 /**
  * Describes a source's tables. Each engine supplies the queries, and this puts their rows together.
@@ -39,8 +38,8 @@ abstract class SourceCatalog {
   abstract List<SourceColumn> columns(String schema, String table) throws SQLException;
 
   /**
-   * For each column of each index, in order: the index, its {@link Key.Kind} or else what is
-   * special about it, and the column.
+   * For each column of each index, in order: the index, its {@link SourceTable.Key.Kind} or else
+   * what is special about it, and the column.
    */
   abstract List<List<String>> keyRows(String schema, String table) throws SQLException;
 
@@ -59,14 +58,14 @@ abstract class SourceCatalog {
       throw new SQLException("table " + table + " has no column that this user may see");
     }
     List<String> omitted = new ArrayList<>(otherFeatures(schema, table));
-    List<Key> keys = new ArrayList<>();
+    List<SourceTable.Key> keys = new ArrayList<>();
     for (List<List<String>> parts : byName(keyRows(schema, table))) {
       String name = parts.get(0).get(0);
       String kind = parts.get(0).get(1);
       if (field(parts, 2).contains("")) {
         omitted.add("index " + name + " on an expression");
       } else if (kind.matches("PRIMARY|UNIQUE|PLAIN")) {
-        keys.add(new Key(name, Key.Kind.valueOf(kind), field(parts, 2)));
+        keys.add(new SourceTable.Key(name, SourceTable.Key.Kind.valueOf(kind), field(parts, 2)));
       } else {
         omitted.add(kind.toLowerCase(Locale.ROOT) + " index " + name);
       }

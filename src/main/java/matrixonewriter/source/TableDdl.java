@@ -15,7 +15,6 @@ import matrixonewriter.config.WriterException;
 import matrixonewriter.server.Sql;
 import matrixonewriter.server.Table;
 import matrixonewriter.server.TableColumn;
-import matrixonewriter.source.SourceTable.Key;
 import org.jspecify.annotations.Nullable;
 
 /** The statements that give a source's table a place in the target, and what they leave out. */
@@ -51,11 +50,11 @@ public final class TableDdl {
       numbered |= numbers;
       clauses.add(definition(column, numbers, false));
     }
-    for (Key key : source.keys) {
+    for (SourceTable.Key key : source.keys) {
       String columns = " (" + Sql.names(key.columns) + ")";
-      if (key.kind == Key.Kind.PRIMARY) {
+      if (key.kind == SourceTable.Key.Kind.PRIMARY) {
         clauses.add("PRIMARY KEY" + columns);
-      } else if (key.kind == Key.Kind.UNIQUE) {
+      } else if (key.kind == SourceTable.Key.Kind.UNIQUE) {
         clauses.add("UNIQUE KEY " + Sql.name(key.name) + columns);
       } else if (key.columns.stream().anyMatch(name -> isLarge(type(source.column(name))))) {
         left.add("index " + key.name + " on a column of unlimited length");
@@ -127,7 +126,7 @@ public final class TableDdl {
     boolean keyed =
         source.foreignKeys.stream().anyMatch(key -> key.columns.contains(column.name))
             || source.keys.stream()
-                .filter(key -> key.kind != Key.Kind.PLAIN || !isLarge(usual))
+                .filter(key -> key.kind != SourceTable.Key.Kind.PLAIN || !isLarge(usual))
                 .anyMatch(key -> key.columns.contains(column.name));
     return keyed ? types.inKey(column.type) : usual;
   }

@@ -86,13 +86,10 @@ final class BatchSize {
     double least = checkNanos == Long.MAX_VALUE ? 0 : (double) LEAST_CHECKS * checkNanos;
     // Each of a halved batch's transactions gives its locks back.
     double locked = (double) timing.lockedNanos / Math.max(1, timing.transactions);
-    double factor =
-        Math.max(
-                least,
-                lanes > 2 ? Math.max(lanes, Pace.MAX_LANES / 2) * LANE_NANOS : UNHURRIED_NANOS)
-            / Math.max(1, timing.busyNanos);
+    long wanted = lanes > 2 ? Math.max(lanes, Pace.MAX_LANES / 2) * LANE_NANOS : UNHURRIED_NANOS;
+    double factor = Math.max(least, (double) wanted) / Math.max(1, timing.busyNanos);
     if (polite) {
-      factor = Math.min(factor, Math.max(least, POLITE_NANOS) / Math.max(1, locked));
+      factor = Math.min(factor, Math.max(least, (double) POLITE_NANOS) / Math.max(1, locked));
     }
     rows = next(rows, sent.count(), factor, Math.min(LEAST_ROWS, mostRows), mostRows);
     bytes =

@@ -51,8 +51,7 @@ final class Committer {
   Fault faultOf(SQLException error, int rows) {
     boolean suspectedRepeat =
         task.table.layout.quirks.suspectedRepeatIsSyntaxError
-            && error.getErrorCode() == Fault.SYNTAX
-            && Fault.of(error) == Fault.FATAL
+            && String.valueOf(error.getMessage()).startsWith("You have an error in your SQL syntax")
             && (rows > 1 || !planner.looksUp());
     return suspectedRepeat && planner.mayReadKeys() ? Fault.DUPLICATE_KEY : Fault.of(error);
   }

@@ -98,7 +98,7 @@ final class RowSize {
               + " has "
               + (encodedBytes >> 20)
               + " MiB, which needs a heap of "
-              + (bytes * 5 >> 20)
+              + ((bytes * 5) >> 20)
               + " MiB; raise -Xmx in the --jvm option of datax.py");
     }
     return (int) bytes;
