@@ -108,7 +108,16 @@ class RealDataxIT extends DatabaseTest {
         bytes > 1 << 20
             ? randomText(bytes)
             : text(String.join("", Collections.nCopies(bytes, "x")));
-    assertRuns(streamJob(channels, rows, writing, column), "--jvm=-Xms256m -Xmx256m");
+    Map<String, Object> job = streamJob(channels, rows, writing, column);
+    if (bytes > 1 << 20) {
+      job.put(
+          "core",
+          Json.map(
+              "transport",
+              Json.map(
+                  "channel", Json.map("capacity", 1), "exchanger", Json.map("bufferSize", 1))));
+    }
+    assertRuns(job, "--jvm=-Xms256m -Xmx256m");
     assertEquals(channels * rows, db.count("t WHERE LENGTH(v) = " + bytes));
   }
 
@@ -119,7 +128,8 @@ class RealDataxIT extends DatabaseTest {
     Map<String, Object> large = randomText(15_000_000);
     RealDatax.run(
             streamJob(1, 1, writing, large), Collections.emptyMap(), "--jvm=-Xms160m -Xmx160m")
-        .assertFails("needs a heap of");
+        .assertFails("exit status")
+        .assertLogs("needs a heap of");
     assertEquals(0, db.count("t"));
   }
 

@@ -16,9 +16,6 @@ final class KeyCondition {
   /** The most keys for {@link #among}. */
   static final int MAX_KEYS = 5000;
 
-  /** The most keys in a list that the server turns into a chain of ORs. */
-  static final int MAX_EXPANDED_KEYS = 50;
-
   static final String ALWAYS = "1 = 1";
 
   private KeyCondition() {}
@@ -75,16 +72,6 @@ final class KeyCondition {
 
   /** Exactly the keys of the chosen rows, none of which holds a NULL. */
   static String among(Layout layout, Key key, Rows rows, int[] chosen) {
-    return among(layout, key, rows, chosen, needsSubquery(layout, key));
-  }
-
-  /** Whether a long list of this key's values would be slow. */
-  static boolean needsSubquery(Layout layout, Key key) {
-    boolean plain = key.fields.length == 1 && key.part(0).column.kind.matches("\\w*int|\\w*char");
-    return !plain && layout.dialect.has(Trait.TUPLE_LISTS_EXPAND);
-  }
-
-  static String among(Layout layout, Key key, Rows rows, int[] chosen, boolean bySubquery) {
     SqlBuffer sql = new SqlBuffer();
     // In a partitioned table, the server fails on an equality of the partition's column.
     if (chosen.length == 1 && !layout.quirks.updateMishandlesPartitions) {
@@ -99,7 +86,7 @@ final class KeyCondition {
       return sql.toString();
     }
     sql.sql('(').sql(eachPart(key, part -> key.column(part, ""))).sql(") IN (");
-    if (bySubquery) {
+    if (needsSubquery(layout, key)) {
       sql.sql(
           "SELECT "
               + eachPart(key, part -> key.comparable(part, Sql.name(key.part(part).column.name)))
@@ -115,6 +102,12 @@ final class KeyCondition {
       sql.sql(key.fields.length == 1 ? "" : ")");
     }
     return sql.sql(')').toString();
+  }
+
+  /** Whether several values of this key cannot go as a list. */
+  static boolean needsSubquery(Layout layout, Key key) {
+    boolean plain = key.fields.length == 1 && key.part(0).column.kind.matches("\\w*int|\\w*char");
+    return !plain && layout.dialect.has(Trait.TUPLE_LISTS_EXPAND);
   }
 
   private static void appendValue(SqlBuffer sql, Key key, int part, Rows rows, int row) {

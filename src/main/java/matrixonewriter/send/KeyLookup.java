@@ -99,14 +99,22 @@ public final class KeyLookup {
       link.stream("SELECT " + columns + from + range + lock, collect);
       return;
     }
+    boolean oneByOne =
+        !lock.isEmpty()
+            && chosen.length > 1
+            && KeyCondition.needsSubquery(layout, key)
+            && layout.dialect.has(Trait.LOCKING_READ_TAKES_NO_SUBQUERY);
+    if (oneByOne) {
+      // Only a stored key can be locked, so the others need no query of their own.
+      List<@Nullable String[]> unlocked = new ArrayList<>();
+      find(key, wanted, columns, "", unlocked);
+      sought.keySet().retainAll(unlocked.stream().map(key::valueIn).collect(toSet()));
+    }
     int[] missing = sought.values().stream().mapToInt(Integer::intValue).toArray();
-    boolean slowList = KeyCondition.needsSubquery(layout, key);
-    boolean bySubquery =
-        slowList && (lock.isEmpty() || !layout.dialect.has(Trait.LOCKING_READ_TAKES_NO_SUBQUERY));
-    int most = slowList && !bySubquery ? KeyCondition.MAX_EXPANDED_KEYS : KeyCondition.MAX_KEYS;
-    for (Action chunk : Action.insert(missing).chunks(most)) {
-      String among = KeyCondition.among(layout, key, rows, chunk.rows, bySubquery);
-      link.stream("SELECT " + columns + from + among + lock, collect);
+    for (Action chunk : Action.insert(missing).chunks(oneByOne ? 1 : KeyCondition.MAX_KEYS)) {
+      link.stream(
+          "SELECT " + columns + from + KeyCondition.among(layout, key, rows, chunk.rows) + lock,
+          collect);
     }
   }
 

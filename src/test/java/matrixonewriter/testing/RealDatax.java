@@ -66,12 +66,13 @@ public final class RealDatax {
       Map<String, Object> job, Map<String, String> environment, String... options)
       throws IOException, InterruptedException {
     // As shipped, DataX looks for a job's end only every ten seconds.
-    job.put(
-        "core",
+    Map<String, Object> core =
         Json.map(
             "container",
             Json.map(
-                "job", Json.map("sleepInterval", 50), "taskGroup", Json.map("sleepInterval", 20))));
+                "job", Json.map("sleepInterval", 50), "taskGroup", Json.map("sleepInterval", 20)));
+    core.putAll(Json.asMap(Json.MAPPER.valueToTree(job.getOrDefault("core", Json.map()))));
+    job.put("core", core);
     Path file = Files.createTempFile(installation(), "job", ".json");
     Json.MAPPER.writeValue(file.toFile(), job);
     List<String> arguments = new ArrayList<>(asList(options));
