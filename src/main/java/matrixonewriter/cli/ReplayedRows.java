@@ -16,10 +16,6 @@ import org.jspecify.annotations.Nullable;
 final class ReplayedRows {
   private static final Pattern BINARY = Pattern.compile(".*(binary|blob)");
 
-  /** These take bytes or text, and none of their texts looks like {@link #CLEARLY_BASE64}. */
-  private static final Pattern BYTES_OR_TEXT =
-      Pattern.compile("bit|uuid|geo\\w+|(multi)?(point|linestring|polygon)(32)?");
-
   private static final Pattern CLEARLY_BASE64 =
       Pattern.compile("(?!(0x)?\\p{XDigit}*$|(?i:true|null)$)([A-Za-z0-9+/=]{4})++");
 
@@ -86,8 +82,10 @@ final class ReplayedRows {
       return entry.base64.contains(names.get(index));
     }
     String kind = columns.get(index).kind;
+    // None of these kinds' texts looks like Base64.
+    boolean bytesOrText = kind.equals("bit") || kind.equals("uuid") || TableColumn.isShape(kind);
     return BINARY.matcher(kind).matches()
-        || (BYTES_OR_TEXT.matcher(kind).matches() && CLEARLY_BASE64.matcher(text).matches());
+        || (bytesOrText && CLEARLY_BASE64.matcher(text).matches());
   }
 
   private static byte[] decode(RejectEntry entry, String column, String text) {

@@ -11,6 +11,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A column as the catalog describes it. */
 public final class TableColumn {
+  private static final Pattern SHAPE =
+      Pattern.compile(
+          "(geometry|geography|(multi)?(point|linestring|polygon)|geom(etry)?collection)(32)?");
+  private static final Pattern SRID = Pattern.compile("\\bsrid (\\d{1,9})");
+
   private static final Pattern SIZES = Pattern.compile("\\((\\d+)(?:,\\s*(\\d+))?\\)");
 
   public final String name;
@@ -129,5 +134,16 @@ public final class TableColumn {
         || generated
         || defaultValue != null
         || defaultExpression != null;
+  }
+
+  /** MatrixOne's kinds that end in 32 hold floats. */
+  public static boolean isShape(String kind) {
+    return SHAPE.matcher(kind).matches();
+  }
+
+  /** The reference system that a shape column declares, or 0. */
+  public int srid() {
+    Matcher declared = SRID.matcher(type);
+    return declared.find() ? Integer.parseInt(declared.group(1)) : 0;
   }
 }

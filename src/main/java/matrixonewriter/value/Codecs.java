@@ -157,7 +157,7 @@ public final class Codecs {
       case "vecf64":
         return new VectorCodec(column.size, Binding.DOUBLE);
       default:
-        return dialect.hasShapes() && GeometryCodec.serves(column)
+        return dialect.hasShapes() && TableColumn.isShape(column.kind)
             ? new GeometryCodec(column, dialect)
             : new OpaqueCodec();
     }

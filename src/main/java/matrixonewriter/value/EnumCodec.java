@@ -7,12 +7,10 @@ import java.util.List;
  * ENUM. A value travels as its position, because a bulk load trims labels and takes digits for a
  * position.
  */
-final class EnumCodec extends Codec {
-  private final Labels labels;
+final class EnumCodec extends LabelledCodec {
 
   EnumCodec(List<String> labels) {
-    super(Binding.NUMBER);
-    this.labels = new Labels(labels);
+    super(labels);
   }
 
   @Override
@@ -34,15 +32,5 @@ final class EnumCodec extends Codec {
   @Override
   public boolean blankIsNull() {
     return labels.indexOf("") < 0;
-  }
-
-  @Override
-  public String comparedAs() {
-    return "UNSIGNED";
-  }
-
-  @Override
-  public void encodeStored(byte[] stored, FieldBuffer out) {
-    out.put(stored, 0, stored.length);
   }
 }

@@ -1,8 +1,6 @@
 package matrixonewriter.value;
 
 import java.util.Locale;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import matrixonewriter.server.Dialect;
 import matrixonewriter.server.TableColumn;
 
@@ -11,13 +9,6 @@ import matrixonewriter.server.TableColumn;
  * whole column, so a value that names another is refused.
  */
 final class GeometryCodec extends Codec {
-  /** MatrixOne's types that end in 32 hold floats. */
-  private static final Pattern KIND =
-      Pattern.compile(
-          "(?:geometry|geography|((?:multi)?(?:point|linestring|polygon)|geom(?:etry)?collection))(?:32)?");
-
-  private static final Pattern SRID = Pattern.compile("\\bsrid (\\d{1,9})");
-
   /** The one kind of shape that the column takes, or empty for any. */
   private final String kind;
 
@@ -27,17 +18,14 @@ final class GeometryCodec extends Codec {
   GeometryCodec(TableColumn column, Dialect dialect) {
     super(Binding.TEXT);
     kind =
-        KIND.matcher(column.kind)
-            .replaceFirst("$1")
+        column
+            .kind
+            .replaceFirst("32$", "")
+            .replaceFirst("^(geometry|geography)$", "")
             .replace("geomcoll", "geometrycoll")
             .toUpperCase(Locale.ROOT);
-    Matcher declared = SRID.matcher(column.type);
-    srid = declared.find() ? Integer.parseInt(declared.group(1)) : 0;
+    srid = column.srid();
     sridArguments = srid == 0 ? "" : ", " + srid + dialect.longitudeFirstOption();
-  }
-
-  static boolean serves(TableColumn column) {
-    return KIND.matcher(column.kind).matches();
   }
 
   @Override

@@ -6,12 +6,10 @@ import java.util.List;
 /**
  * SET. A value travels as its bit mask, which is the only form that MatrixOne's bulk load takes.
  */
-final class SetCodec extends Codec {
-  private final Labels labels;
+final class SetCodec extends LabelledCodec {
 
   SetCodec(List<String> labels) {
-    super(Binding.NUMBER);
-    this.labels = new Labels(labels);
+    super(labels);
   }
 
   @Override
@@ -48,15 +46,5 @@ final class SetCodec extends Codec {
   @Override
   public boolean blankIsNull() {
     return false;
-  }
-
-  @Override
-  public String comparedAs() {
-    return "UNSIGNED";
-  }
-
-  @Override
-  public void encodeStored(byte[] stored, FieldBuffer out) {
-    out.put(stored, 0, stored.length);
   }
 }

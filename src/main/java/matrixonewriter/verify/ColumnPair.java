@@ -1,7 +1,6 @@
 package matrixonewriter.verify;
 
 import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import matrixonewriter.server.Sql;
 import matrixonewriter.server.TableColumn;
@@ -14,11 +13,6 @@ import matrixonewriter.source.SourceType;
  * migrate, so that a mistake in those shows as a difference.
  */
 final class ColumnPair {
-  private static final Pattern SHAPE =
-      Pattern.compile(
-          "(geometry|geography|(multi)?(point|linestring|polygon)|geom\\w*collection)(32)?");
-  private static final Pattern SRID = Pattern.compile("srid (\\d{1,9})");
-
   /** The elements that {@link ArrayForm} can read. The others may hold structure of their own. */
   private static final Pattern SIMPLE_ELEMENT =
       Pattern.compile(
@@ -34,11 +28,11 @@ final class ColumnPair {
     SourceType type = column.type;
     String targetSql = select(copy);
     boolean copyIsBinary = copy.kind.matches(".*(binary|blob)");
-    boolean shapes = type.isBinary() && SHAPE.matcher(type.name).matches();
-    if (SHAPE.matcher(copy.kind).matches() || (shapes && !copyIsBinary)) {
-      Matcher srid = SRID.matcher(copy.type);
+    boolean shapes = type.isBinary() && TableColumn.isShape(type.name);
+    if (TableColumn.isShape(copy.kind) || (shapes && !copyIsBinary)) {
+
       source = ColumnReading.ofShapes(column.sql(), 0);
-      target = ColumnReading.ofShapes(targetSql, srid.find() ? Integer.parseInt(srid.group(1)) : 0);
+      target = ColumnReading.ofShapes(targetSql, copy.srid());
     } else if (SIMPLE_ELEMENT.matcher(element).matches()) {
       source = new ColumnReading(column.sql(), new ArrayForm(form(element)), false);
       target = new ColumnReading(targetSql, new JsonForm(form(element)), false);
