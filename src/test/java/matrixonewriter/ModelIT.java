@@ -77,6 +77,9 @@ class ModelIT extends DatabaseTest {
     if (mode.equals("update") && random.nextBoolean()) {
       updatable.removeIf(column -> column < RandomTable.PARENT && random.nextBoolean());
     }
+    if (mode.equals("update") && table.keysStayFixed) {
+      updatable.removeIf(column -> column < RandomTable.PARENT);
+    }
     List<String> columns = new ArrayList<>(RandomTable.COLUMNS);
     Map<String, Object> settings =
         Json.map(

@@ -74,6 +74,10 @@ final class RandomTable {
 
   final TableModel model = new TableModel();
   final String schema;
+
+  /** Whether the server's UPDATE cannot change this table's keys, as docs/servers.md says. */
+  boolean keysStayFixed;
+
   private final Db db;
   private final Random random;
   private final List<Type> types = new ArrayList<>();
@@ -171,9 +175,17 @@ final class RandomTable {
       parts.add("CHECK (n % 41 <> 7)");
       model.accepts = model.accepts.and(row -> row[SERIAL] % 41 != 7);
     }
+    keysStayFixed =
+        db.server.isMatrixOne()
+            && model.prefixed != TableModel.NONE
+            && (hasParent || model.hasChildren || model.selfReference == PARENT);
     // MySQL wants the partition column in every key.
     boolean related = hasParent || model.hasChildren || model.selfReference == PARENT;
-    if (random.nextInt(3) == 0 && !related && db.server.dialect == Dialect.MATRIXONE_4) {
+    if (random.nextInt(3) == 0
+        && !related
+        && db.server.dialect == Dialect.MATRIXONE_4
+        && !hasBinaryColumn()) {
+      keysStayFixed = true;
       options +=
           " PARTITION BY RANGE (n) (PARTITION p0 VALUES LESS THAN (30), PARTITION p1 VALUES LESS THAN (150), PARTITION p2 VALUES LESS THAN (900))";
       model.accepts = model.accepts.and(row -> row[SERIAL] < 900);

@@ -230,6 +230,13 @@ class ServerFactsIT extends DatabaseTest {
   }
 
   @Test
+  void anUpdateSkipsAChecksCondition() {
+    assumeTrue(db.server.hasNewerTableFeatures(), "has no CHECK");
+    db.execute("CREATE TABLE c (n INT, CHECK (n <> 7))", "INSERT INTO c VALUES (1)");
+    assertTrait(Trait.UPDATE_SKIPS_CHECKS, !fails("UPDATE c SET n = 7"));
+  }
+
+  @Test
   void aLockingReadTakesNoSubquery() {
     assertTrait(
         Trait.LOCKING_READ_TAKES_NO_SUBQUERY,

@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import matrixonewriter.server.Dialect;
+import matrixonewriter.server.Trait;
 import matrixonewriter.testing.DatabaseTest;
 import matrixonewriter.testing.Folders;
 import matrixonewriter.testing.Json;
@@ -171,6 +172,33 @@ class TablesIT extends DatabaseTest {
         .run(row(1, "2022-03-21 10:00:00", "a b"), row(1, "2022-03-22 10:00:00", "a b"))
         .assertOk(1);
     assertEquals(2, db.count("t"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"load", "insert"})
+  void anUpdateThatFailsACheckWithAStoredValueIsADirtyRecord(String method) {
+    assumeTrue(db.server.hasNewerTableFeatures(), "has no CHECK");
+    db.execute(
+        "CREATE TABLE t (id INT PRIMARY KEY, low INT, high INT, CHECK (low <= high))",
+        "INSERT INTO t VALUES (1, 1, 5), (2, 1, 5)");
+    db.job()
+        .with("writeMode", "update", "loadMethod", method, "column", asList("id", "low"))
+        .run(row(1, 9), row(2, 4))
+        .assertOk(1);
+    assertEquals("1|1|5 2|4|5", table());
+  }
+
+  @Test
+  void aKeyChangeInAPartitionedTableIsRefusedWithItsCure() {
+    assumeTrue(db.server.dialect.has(Trait.UPDATE_MISHANDLES_PARTITIONS), "needs MatrixOne 4");
+    db.execute(
+        "CREATE TABLE t (id INT PRIMARY KEY, code INT, v INT, UNIQUE KEY (code)) PARTITION BY HASH (id) PARTITIONS 2",
+        "INSERT INTO t VALUES (1, 1, 1)");
+    db.job()
+        .with("writeMode", "update", "column", asList("id", "code"))
+        .run(row(1, 2))
+        .assertFails("key column code");
+    assertEquals("1|1|1", table());
   }
 
   @Test

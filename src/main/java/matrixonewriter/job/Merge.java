@@ -21,6 +21,7 @@ import matrixonewriter.send.Layout;
 import matrixonewriter.send.Routes;
 import matrixonewriter.send.StagedKeys;
 import matrixonewriter.send.Transfer;
+import matrixonewriter.send.UpdatedRows;
 import matrixonewriter.send.WriteSql;
 import matrixonewriter.server.Link;
 import matrixonewriter.server.Sql;
@@ -180,6 +181,7 @@ final class Merge {
         if (part.kind != Action.Kind.DELETE
             || !Transfer.deleteRange(link, layout, keys.rows, part)) {
           rows.apply(link, part, keys.rows, rows.picking(part.rows, keys::number));
+          UpdatedRows.check(link, layout, keys.rows, part);
         }
       }
     }

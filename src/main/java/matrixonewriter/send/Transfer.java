@@ -55,6 +55,7 @@ public final class Transfer {
     for (Action part : layout.quirks.split(action, rows)) {
       if (part.kind != Action.Kind.DELETE || !deleteRange(link, layout, rows, part)) {
         sendPart(part);
+        UpdatedRows.check(link, layout, rows, part);
       }
     }
   }

@@ -79,6 +79,14 @@ public final class WriteSql {
   void requireAssignable(Action action) {
     for (int index : action.assigned) {
       Field field = layout.fields.get(index);
+      if (layout.quirks.updateMishandlesPartitions && field.inKey && action.rows.length > 0) {
+        throw new WriterException(
+            "a row would change the key column "
+                + field.column.name
+                + " of a stored row, and MatrixOne cannot UPDATE that in the partitioned table "
+                + layout.table.name
+                + ". Leave it out of updateColumn, or use writeMode replace");
+      }
       if (layout.quirks.updateConvertsTwice(field)) {
         throw new WriterException(
             "this job would UPDATE the ENUM column "

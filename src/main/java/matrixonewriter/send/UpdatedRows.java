@@ -1,0 +1,34 @@
+package matrixonewriter.send;
+
+import java.sql.SQLException;
+import matrixonewriter.server.Link;
+import matrixonewriter.server.Trait;
+
+/** Holds updated rows to their table's CHECK clauses, where the server does not. */
+public final class UpdatedRows {
+  private static final int CHECK_FAILED = 3819;
+
+  private UpdatedRows() {}
+
+  /** Runs after the action, and fails as the server does for an INSERT. */
+  public static void check(Link link, Layout layout, Rows rows, Action action) throws SQLException {
+    boolean updates = action.kind == Action.Kind.UPDATE || action.kind == Action.Kind.RESET;
+    if (!updates || !layout.dialect.has(Trait.UPDATE_SKIPS_CHECKS)) {
+      return;
+    }
+    for (String check : layout.table.features.checks) {
+      String failing =
+          "SELECT COUNT(*) FROM "
+              + layout.sqlName()
+              + " WHERE NOT "
+              + check.substring("CHECK".length());
+      for (Action chunk : action.chunks(KeyCondition.MAX_KEYS)) {
+        if (link.queryNumber(
+                failing + " AND " + KeyCondition.among(layout, action.key(), rows, chunk.rows))
+            > 0) {
+          throw new SQLException("the updated row fails " + check, "HY000", CHECK_FAILED);
+        }
+      }
+    }
+  }
+}
