@@ -260,7 +260,11 @@ class TablesIT extends DatabaseTest {
                     change,
                     asList(row(2, "a", 0), row(3, "long", 0))));
     assertFalse(outcome.ok(), outcome::toString);
-    assertEquals(emptyList(), outcome.dirty);
+    // MySQL holds a load to the new key at once, so that row is truly a duplicate.
+    assertEquals(
+        ddl.contains("UNIQUE") && !db.server.isMatrixOne() ? 1 : 0,
+        outcome.dirty.size(),
+        outcome::toString);
     assertEquals(0, db.count("t WHERE id > 1"));
   }
 

@@ -37,12 +37,13 @@ public final class Field {
 
   public final boolean judgedByServer;
 
-  private Field(TableColumn column, Codec codec, int source, boolean inKey, boolean updatable) {
+  private Field(TableColumn column, Codecs codecs, int source, boolean inKey, boolean updatable) {
+    codec = source == Layout.NONE ? codecs.ofDefault(column) : codecs.of(column, inKey);
     blankIsNull = codec.blankIsNull();
     judgedByServer = codec.leavesJudgingToServer();
-    carrierType = Codecs.carrierType(column, codec);
+    carrierType = codecs.carrierType(column, codec);
     this.column = column;
-    this.codec = codec;
+
     this.source = source;
     this.inKey = inKey;
     this.updatable = updatable;
@@ -68,14 +69,12 @@ public final class Field {
               .flatMap(key -> key.columns.stream())
               .anyMatch(column.name::equalsIgnoreCase);
       if (column == ROW_NUMBER || column == DELETE_FLAG) {
-        fields.add(new Field(column, codecs.ofDefault(column), Layout.NONE, false, true));
+        fields.add(new Field(column, codecs, Layout.NONE, false, true));
       } else if (source != Layout.NONE && !column.generated) {
-        fields.add(
-            new Field(
-                column, codecs.of(column, inKey), source, inKey, mapping.mayUpdate(column.name)));
+        fields.add(new Field(column, codecs, source, inKey, mapping.mayUpdate(column.name)));
       } else if (inKey && column.defaultValue != null && !column.autoIncrement) {
         // Rows can clash on a key's default too, so it is sent and compared like a listed value.
-        fields.add(new Field(column, codecs.ofDefault(column), Layout.NONE, true, false));
+        fields.add(new Field(column, codecs, Layout.NONE, true, false));
       } else if (!column.hasDefault()) {
         throw new WriterException(
             "column '"

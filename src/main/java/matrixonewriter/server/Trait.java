@@ -79,6 +79,8 @@ public enum Trait {
   SUSPECTED_REPEAT_IS_SYNTAX_ERROR(MATRIXONE_2, MATRIXONE_3, MATRIXONE_UNTESTED),
   /** An UPDATE stores a row that fails a CHECK. */
   UPDATE_SKIPS_CHECKS(MATRIXONE_4, MATRIXONE_UNTESTED),
+  /** A load reads a TIMESTAMP in the server's zone, whatever the session's is. */
+  LOAD_IGNORES_TIME_ZONE(MATRIXONE_2, MATRIXONE_UNTESTED),
   /** FOR UPDATE is refused beside a subquery. */
   LOCKING_READ_TAKES_NO_SUBQUERY(MATRIXONE_2, MATRIXONE_3, MATRIXONE_UNTESTED),
   /** A list of tuples, or of values that need a cast, becomes a slow chain of ORs, or crashes. */

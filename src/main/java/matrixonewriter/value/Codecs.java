@@ -45,7 +45,10 @@ public final class Codecs {
   /**
    * The type that carries a column's values through a scratch table, or null if a load takes them.
    */
-  public static @Nullable String carrierType(TableColumn column, Codec codec) {
+  public @Nullable String carrierType(TableColumn column, Codec codec) {
+    if (column.kind.equals("timestamp") && dialect.has(Trait.LOAD_IGNORES_TIME_ZONE)) {
+      return "DATETIME(6)";
+    }
     if (column.kind.equals("year")) {
       return "SMALLINT";
     }
