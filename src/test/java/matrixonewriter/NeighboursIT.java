@@ -90,7 +90,10 @@ class NeighboursIT extends DatabaseTest {
     int deadlocks = writes.get();
     assertTrue(outcome.ok(), outcome::toString);
     assertTrue(
-        deadlocks == 0 || !db.server.dialect.has(Trait.LOAD_LOCKS_TABLE) || way.equals("insert"),
+        deadlocks == 0
+            || !(db.server.dialect.has(Trait.JOIN_LOCKS_TABLE_ALONE)
+                || db.server.dialect.has(Trait.LARGE_INSERT_LOCKS_TABLE_FIRST))
+            || way.equals("insert"),
         deadlocks + " deadlocks");
     Set<Integer> rejected =
         outcome.dirty.stream()

@@ -202,6 +202,21 @@ class TablesIT extends DatabaseTest {
   }
 
   @Test
+  void aStoredKeyBesideAForeignKeyIsFoundByTheScratchRouteAndByPublishing() {
+    db.execute(
+        "CREATE TABLE shop (id INT PRIMARY KEY)",
+        "INSERT INTO shop VALUES (1)",
+        "CREATE TABLE t (id INT PRIMARY KEY, flags BIT(8), shop INT, FOREIGN KEY (shop) REFERENCES shop (id))",
+        "INSERT INTO t VALUES (1, 0, 1)");
+    db.job()
+        .with("publish", "append")
+        .run(row(2, 5, 1), row(1, 5, 1))
+        .assertFails("Duplicate entry");
+    db.job().with("loadMethod", "load").run(row(2, 5, 1), row(1, 5, 1)).assertOk(1);
+    assertEquals("1 2", db.text("SELECT id FROM t ORDER BY id"));
+  }
+
+  @Test
   void aViewIsRefusedAsAView() {
     db.execute(PAIRS, "CREATE VIEW v AS SELECT * FROM t");
     db.jobInto("v").run(pairs(0, 1)).assertFails(db.name + ".v is a view");

@@ -7,7 +7,6 @@ import static java.util.stream.Collectors.toList;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
@@ -87,9 +86,21 @@ final class Merge {
       return replay(link);
     }
     long skipped = 0;
-    for (Key key :
-        target.strategy.skipsDuplicates() ? layout.keys.unique : Collections.<Key>emptyList()) {
-      skipped += rows.removeMatched(link, key, ALL);
+    boolean skips = target.strategy.skipsDuplicates();
+    if (skips || layout.quirks.insertMissesStoredKeys) {
+      for (Key key : layout.keys.unique) {
+        skipped += rows.removeMatched(link, key, ALL);
+        if (!skips && skipped > 0) {
+          throw new WriterException(
+              "Duplicate entry: "
+                  + layout.table.name
+                  + " holds the key "
+                  + key.name
+                  + " of "
+                  + skipped
+                  + " staged rows");
+        }
+      }
     }
     requireCount(staged - skipped, insertAll(link));
     return Tally.reclassified(skipped, 0);

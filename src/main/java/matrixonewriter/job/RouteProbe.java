@@ -118,7 +118,7 @@ final class RouteProbe {
     }
     return new TableLock(
         layout,
-        TableLock.hasUniqueIndex(layout)
+        TableLock.canLockTableFirst(layout)
             && privileges.failureOf(
                     "Locking " + table, link -> TableLock.lockTableFirst(link, layout))
                 == null);

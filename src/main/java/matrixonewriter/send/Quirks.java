@@ -30,6 +30,9 @@ public final class Quirks {
   /** See {@link Trait#SUSPECTED_REPEAT_IS_SYNTAX_ERROR}. */
   public final boolean suspectedRepeatIsSyntaxError;
 
+  /** See {@link Trait#INSERT_SELECT_SKIPS_KEY_CHECK}. */
+  public final boolean insertMissesStoredKeys;
+
   /** See {@link Trait#NULL_LOSES_INDEX_ENTRIES}. */
   public final List<Key> nullSensitiveKeys;
 
@@ -61,6 +64,8 @@ public final class Quirks {
               ? "the server cannot load a binary key beside a foreign key"
               : null;
     }
+    insertMissesStoredKeys =
+        olderPlanner && !keys.isEmpty() && dialect.has(Trait.INSERT_SELECT_SKIPS_KEY_CHECK);
     suspectedRepeatIsSyntaxError =
         olderPlanner
             && dialect.has(Trait.SUSPECTED_REPEAT_IS_SYNTAX_ERROR)

@@ -21,7 +21,14 @@ public final class TableLock {
     this.tableFirst = tableFirst;
   }
 
-  public static boolean hasUniqueIndex(Layout layout) {
+  /** Whether the table needs {@link #lockTableFirst}, and the server has a way to do it. */
+  public static boolean canLockTableFirst(Layout layout) {
+    return hasUniqueIndex(layout)
+        && (layout.dialect.has(Trait.JOIN_LOCKS_TABLE_ALONE)
+            || layout.dialect.has(Trait.LARGE_INSERT_LOCKS_TABLE_FIRST));
+  }
+
+  private static boolean hasUniqueIndex(Layout layout) {
     return layout.table.keys.stream().anyMatch(key -> !key.isPrimary());
   }
 

@@ -206,8 +206,10 @@ public final class Catalog {
     try {
       return definitionText(name, true);
     } catch (SQLException e) {
-      // A child table can be dropped at any moment.
-      if (Fault.of(e) != Fault.DENIED && Fault.of(e) != Fault.MISSING_TABLE) {
+      // A child table can be dropped at any moment, and MatrixOne 2 cannot show ON DELETE SET NULL.
+      if (Fault.of(e) != Fault.DENIED
+          && Fault.of(e) != Fault.MISSING_TABLE
+          && !Fault.isSyntaxError(e)) {
         throw e;
       }
       return null;

@@ -135,6 +135,11 @@ public enum Fault {
     return PASSING.matcher(message).find() ? TRANSIENT : FATAL;
   }
 
+  /** MatrixOne gives it under a catch-all code when the SQL at fault is its own. */
+  public static boolean isSyntaxError(SQLException error) {
+    return String.valueOf(error.getMessage()).startsWith("You have an error in your SQL syntax");
+  }
+
   public static boolean isLinkLost(SQLException error) {
     return String.valueOf(error.getSQLState()).startsWith("08");
   }

@@ -27,6 +27,8 @@ public enum Trait {
   LOAD_LOCKS_TABLE(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4),
   /** FOR UPDATE on a join that the planner takes for large locks a table, and not its indexes. */
   JOIN_LOCKS_TABLE_ALONE(MATRIXONE_4),
+  /** An INSERT that the planner takes for large locks a table before its indexes. */
+  LARGE_INSERT_LOCKS_TABLE_FIRST(MATRIXONE_3),
   /** Two transactions that write different keys never wait for each other: no gap is locked. */
   LOCKS_ONLY_ITS_KEYS(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4),
   /** Any user can ask whether some session waits for a lock. */
@@ -75,6 +77,8 @@ public enum Trait {
    * unique key loses its index entries. On MatrixOne 4, only a load does.
    */
   NULL_LOSES_INDEX_ENTRIES(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
+  /** On such a table, INSERT ... SELECT stores a second row under a stored key. */
+  INSERT_SELECT_SKIPS_KEY_CHECK(MATRIXONE_2),
   /** On such a table, an INSERT that suspects a repeat of a composite key gives a syntax error. */
   SUSPECTED_REPEAT_IS_SYNTAX_ERROR(MATRIXONE_2, MATRIXONE_3, MATRIXONE_UNTESTED),
   /** An UPDATE stores a row that fails a CHECK. */

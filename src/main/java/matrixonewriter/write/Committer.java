@@ -51,7 +51,7 @@ final class Committer {
   Fault faultOf(SQLException error, int rows) {
     boolean suspectedRepeat =
         task.table.layout.quirks.suspectedRepeatIsSyntaxError
-            && String.valueOf(error.getMessage()).startsWith("You have an error in your SQL syntax")
+            && Fault.isSyntaxError(error)
             && (rows > 1 || !planner.looksUp());
     return suspectedRepeat && planner.mayReadKeys() ? Fault.DUPLICATE_KEY : Fault.of(error);
   }

@@ -77,7 +77,7 @@ public final class Planner {
   }
 
   private boolean looksUpKeys() {
-    return strategy.overwrites() || lookupsLeft.get() > 0;
+    return strategy.overwrites() || layout.quirks.insertMissesStoredKeys || lookupsLeft.get() > 0;
   }
 
   /** Whether the plan depends on what is stored, so that this node must have caught up. */
