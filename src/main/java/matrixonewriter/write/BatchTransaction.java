@@ -136,6 +136,10 @@ final class BatchTransaction {
       table.neighbours.giveWay();
       if (planner.looksUp() || route != Route.DIRECT) {
         lock.take(link);
+        // Time spent waiting for another session is no reason for smaller batches.
+        long now = System.nanoTime();
+        waitedNanos += now - lockedSince;
+        lockedSince = now;
         return true;
       }
       lock.beforeLoad(link);
