@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Collections.emptyList;
 import static java.util.Collections.singletonList;
 import static java.util.stream.Collectors.toList;
+import static matrixonewriter.send.JoinedRows.ALL;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -33,7 +34,6 @@ import org.jspecify.annotations.Nullable;
 /** Moves one staging table's rows into its target, inside the publishing transaction. */
 final class Merge {
   private static final int REPLAYED_ROWS = 100_000;
-  private static final String ALL = "1 = 1";
 
   final Staging staging;
   private final Target target;

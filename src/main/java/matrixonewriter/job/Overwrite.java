@@ -1,6 +1,7 @@
 package matrixonewriter.job;
 
 import static java.util.Collections.singletonList;
+import static matrixonewriter.send.JoinedRows.ALL;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -25,8 +26,6 @@ final class Overwrite {
   interface Insertion {
     long run() throws SQLException;
   }
-
-  private static final String ALL = "1 = 1";
 
   private final Layout layout;
   private final JoinedRows staged;

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * layout's table, known as t.
  */
 public final class JoinedRows {
+  /** The condition that picks every row. */
+  public static final String ALL = KeyCondition.ALWAYS;
+
   private final Layout layout;
   private final WriteSql sql;
   private final String source;

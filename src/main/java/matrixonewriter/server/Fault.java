@@ -22,7 +22,7 @@ public enum Fault {
   public static final String TRY_AGAIN = "40001";
 
   public static final int NO_SUCH_TABLE = 1146;
-  public static final int SYNTAX = 1064;
+  private static final int SYNTAX = 1064;
   public static final int OUT_OF_RANGE = 1690;
 
   /** MatrixOne's catch-all codes; only the message tells their cases apart. */
