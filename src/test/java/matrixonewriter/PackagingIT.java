@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.DataInputStream;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -13,7 +14,9 @@ import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import java.util.zip.ZipInputStream;
+import matrixonewriter.testing.Commands;
 import matrixonewriter.testing.Folders;
+import matrixonewriter.testing.Installation;
 import org.junit.jupiter.api.Test;
 
 /** The zip that users unpack. */
@@ -54,5 +57,13 @@ class PackagingIT {
         assertEquals(52, (short) new DataInputStream(jar).readLong(), "Java 8 bytecode");
       }
     }
+  }
+
+  @Test
+  void theCommandsStartBesideDataxsGroovy() throws Exception {
+    assertTrue(Files.exists(Installation.home().resolve("lib/groovy-all-2.1.9.jar")));
+    ProcessBuilder help = Installation.command("--help");
+    help.command().set(0, System.getProperty("java.home") + "/bin/java");
+    Commands.run(help).assertOk(0).assertLogs("migrate");
   }
 }

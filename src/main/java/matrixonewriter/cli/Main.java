@@ -25,6 +25,8 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    // Otherwise picocli loads DataX's Groovy, which cannot be initialised from Java 17 on.
+    System.setProperty("picocli.disable.closures", "true");
     System.exit(
         new CommandLine(new Main())
             .setExpandAtFiles(false)

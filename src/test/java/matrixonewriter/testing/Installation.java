@@ -1,14 +1,16 @@
 package matrixonewriter.testing;
 
 import static java.util.Arrays.asList;
+import static java.util.Collections.emptyList;
+import static java.util.stream.Collectors.toList;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
+import java.util.List;
 import java.util.jar.JarOutputStream;
 import java.util.zip.ZipEntry;
-import org.slf4j.Logger;
 
 /**
  * The packaged plugin in a DataX folder, for running its commands. Without DATAX_HOME, the folder
@@ -32,10 +34,8 @@ public final class Installation {
     Path folder = Folders.scratch();
     Folders.unzipPlugin(folder.resolve("plugin/writer"));
     pack(Paths.get("target/classes"), "com", folder.resolve("lib/datax.jar"));
-    for (Class<?> part :
-        asList(
-            Logger.class, ch.qos.logback.classic.Level.class, ch.qos.logback.core.Context.class)) {
-      copyJarOf(part, folder.resolve("lib"));
+    for (Path jar : hostLibraries()) {
+      Files.copy(jar, folder.resolve("lib").resolve(jar.getFileName()));
     }
     copyJarOf(com.mysql.cj.jdbc.Driver.class, folder.resolve("plugin/reader/mysqlreader/libs"));
     copyJarOf(org.postgresql.Driver.class, folder.resolve("plugin/reader/postgresqlreader/libs"));
@@ -50,6 +50,14 @@ public final class Installation {
           Json.map("class", "matrixonewriter.testing.reader.JdbcTestReader"));
     }
     return folder;
+  }
+
+  /** Some jars of DataX's lib folder, in DataX's versions. The build fetches them for the tests. */
+  static List<Path> hostLibraries() throws IOException {
+    Path folder = Paths.get("target/host-lib");
+    return Files.isDirectory(folder)
+        ? Folders.below(folder).stream().filter(Files::isRegularFile).collect(toList())
+        : emptyList();
   }
 
   private static void copyJarOf(Class<?> type, Path folder) throws IOException {

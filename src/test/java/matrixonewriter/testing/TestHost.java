@@ -12,6 +12,7 @@ import com.alibaba.datax.common.element.Record;
 import com.alibaba.datax.common.plugin.TaskPluginCollector;
 import com.alibaba.datax.common.spi.Writer;
 import com.alibaba.datax.common.util.Configuration;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.net.URL;
@@ -166,8 +167,13 @@ public final class TestHost {
   }
 
   /** Loads a plugin's jars, in this order, as DataX would. */
-  public static URLClassLoader pluginLoader(URL[] jars) {
-    return new URLClassLoader(jars, new HostLoader());
+  public static URLClassLoader pluginLoader(URL[] jars) throws IOException {
+    List<URL> shared = new ArrayList<>();
+    for (Path jar : Installation.hostLibraries()) {
+      shared.add(jar.toUri().toURL());
+    }
+    return new URLClassLoader(
+        jars, new URLClassLoader(shared.toArray(new URL[0]), new HostLoader()));
   }
 
   private Outcome logged(Callable<Void> work) {
