@@ -2,6 +2,7 @@ package matrixonewriter;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Arrays.asList;
+import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -10,6 +11,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Timestamp;
+import java.util.Collections;
+import java.util.stream.IntStream;
 import matrixonewriter.testing.Commands;
 import matrixonewriter.testing.DatabaseTest;
 import matrixonewriter.testing.Db;
@@ -149,5 +152,61 @@ class ReplayIT extends DatabaseTest {
     outcome.assertFails("exit status 2").assertLogs("mended, line 2: ").assertLogs(named);
     assertFalse(outcome.log.contains("\tat "));
     assertEquals(0, db.count("t"));
+  }
+
+  @Test
+  void severalFilesLoadInOrderOnceAllAreChecked() throws Exception {
+    db.execute(PAIRS);
+    Path first = file(entry("t", "'id':1,'v':'a'") + entry("t", "'id':2,'v':'a'"));
+    Path second =
+        Files.write(folder.resolve("second"), entry("t", "'id':2,'w':'b'").getBytes(UTF_8));
+    replay(db, first, second.toString()).assertFails("exit status 2").assertLogs("second, line 1");
+    replay(db, first, folder + "/./mended").assertFails("exit status 2").assertLogs("given twice");
+    assertEquals("", table());
+    Files.write(second, entry("t", "'id':2,'v':'b'").getBytes(UTF_8));
+    replay(db, first, second.toString(), "--write-mode", "update").assertOk(0).assertLogs("3 read");
+    assertEquals("1|a 2|b", table());
+  }
+
+  private Outcome replayOnHeap(String heap, Path file) throws Exception {
+    ProcessBuilder command =
+        Installation.command(
+            "replay",
+            file.toString(),
+            "--to",
+            db.url(db.server.address),
+            "--to-user",
+            TestServer.USER);
+    command.command().add(1, "-Xmx" + heap);
+    return Commands.run(command);
+  }
+
+  @Test
+  void whatIsPastALimitIsRefusedByItsLine() throws Exception {
+    db.execute("CREATE TABLE t (v LONGTEXT)");
+    String digits = String.join("", Collections.nCopies(2_000_000, "7"));
+    replay(db, file(entry("t", "'v':1") + entry("t", "'v':" + digits)))
+        .assertFails("exit status 2")
+        .assertLogs("line 2: Number value length (2000000) exceeds the maximum allowed (10000)");
+    String large = String.join("", Collections.nCopies(30, digits));
+    replayOnHeap("64m", file(entry("t", "'v':'" + large + "'")))
+        .assertFails("exit status 2")
+        .assertLogs("line 1: the entry is larger than");
+    assertEquals(0, db.count("t"));
+    String fitting = entry("t", "'v':'" + digits + "'");
+    replayOnHeap("64m", file(fitting + fitting + fitting + fitting)).assertOk(0);
+    assertEquals(4, db.count("t"));
+  }
+
+  @Test
+  void runningOutOfMemoryIsAFailure() throws Exception {
+    db.execute(PAIRS);
+    String members =
+        IntStream.range(0, 100_000)
+            .mapToObj(n -> "'" + Integer.toString(n, 36) + "':1")
+            .collect(joining(","));
+    replayOnHeap("14m", file(entry("t", members)))
+        .assertFails("exit status 2")
+        .assertLogs("OutOfMemoryError");
   }
 }

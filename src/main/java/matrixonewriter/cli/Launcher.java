@@ -1,6 +1,7 @@
 package matrixonewriter.cli;
 
 import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -18,7 +19,30 @@ import matrixonewriter.source.DataxHome;
 public final class Launcher {
   private Launcher() {}
 
-  public static void main(String[] arguments)
+  public static void main(String[] arguments) {
+    try {
+      launch(arguments);
+    } catch (InvocationTargetException e) {
+      crash(e.getTargetException());
+    } catch (IOException
+        | ReflectiveOperationException
+        | URISyntaxException
+        | RuntimeException
+        | Error e) {
+      crash(e);
+    }
+  }
+
+  /** Java itself would end with status 1, which the commands give to work that was partly done. */
+  private static void crash(Throwable failure) {
+    System.err.println(
+        "error: "
+            + failure
+            + (failure instanceof OutOfMemoryError ? "; give java a larger -Xmx" : ""));
+    System.exit(Main.FAILED_TO_RUN);
+  }
+
+  private static void launch(String[] arguments)
       throws IOException, ReflectiveOperationException, URISyntaxException {
     URL jar = Launcher.class.getProtectionDomain().getCodeSource().getLocation();
     Path plugin = Paths.get(jar.toURI()).resolveSibling("");

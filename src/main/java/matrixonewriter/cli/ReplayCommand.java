@@ -5,11 +5,12 @@ import static java.util.stream.Collectors.toList;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.nio.file.Paths;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicLong;
@@ -32,18 +33,20 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** The command {@code replay}. It checks the whole file, and then runs ordinary jobs over it. */
+/**
+ * The command {@code replay}. It checks all of its files, and then runs ordinary jobs over them.
+ */
 @Command(
     name = "replay",
-    description = "Loads the rows of a reject file, once they have been mended.",
+    description = "Loads the rows of reject files, once they have been mended.",
     sortOptions = false,
     exitCodeListHeading = "Exit status:%n",
     exitCodeList = {"0:No row was rejected.", "1:Some rows were rejected again.", "2:Failed."})
 final class ReplayCommand implements Callable<Integer> {
   private static final int SHOWN_REASONS = 10;
 
-  @Parameters(paramLabel = "FILE", description = "A file from a job's rejectDir.")
-  private Path file = Paths.get("");
+  @Parameters(paramLabel = "FILE", arity = "1..*", description = "Files from a job's rejectDir.")
+  private List<Path> files = new ArrayList<>();
 
   @Mixin private TargetOptions to = new TargetOptions();
 
@@ -90,7 +93,7 @@ final class ReplayCommand implements Callable<Integer> {
   @Option(
       names = "--reject-dir",
       paramLabel = "DIR",
-      description = "Where rows that are rejected again go. Default: beside FILE.")
+      description = "Where rows that are rejected again go. Default: beside the first FILE.")
   private @Nullable String rejectDir;
 
   private long entries;
@@ -104,38 +107,51 @@ final class ReplayCommand implements Callable<Integer> {
     }
     System.out.println("Rows: " + entries + " read, " + rejected + " rejected again");
     if (rejected.get() > 0) {
-      System.out.println("Those are in a new file in " + rejectFolder() + "; mend and replay that");
+      System.out.println(
+          "Those are in new files in " + rejectFolder() + "; mend and replay just those");
     }
     return rejected.get() == 0 ? 0 : 1;
   }
 
-  /** A slip anywhere in the file is reported before any row is stored. */
+  /** A slip anywhere in the files is reported before any row is stored. */
   private List<ReplayedRows> check(TargetLogin target) throws IOException, SQLException {
     Map<String, Boolean> declared = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     text.forEach(column -> declared.put(column, false));
     base64.forEach(column -> declared.put(column, true));
     List<ReplayedRows> groups = new ArrayList<>();
-    try (RejectReader reader = new RejectReader(file);
-        Server server = target.connect()) {
-      for (RejectEntry entry; (entry = reader.next()) != null; entries++) {
-        RejectEntry read = entry;
-        ReplayedRows group =
-            groups.stream().filter(known -> known.includes(read)).findFirst().orElse(null);
-        if (group == null) {
-          TableName name = tableOf(entry, target);
-          Table described =
-              server.withRollback(link -> new Catalog(link, server.info()).describe(name));
-          group = new ReplayedRows(entry, described, declared);
-          groups.add(group);
+    Set<Path> seen = new HashSet<>();
+    try (Server server = target.connect()) {
+      for (Path file : files) {
+        try (RejectReader reader = new RejectReader(file)) {
+          if (!seen.add(file.toRealPath())) {
+            throw new WriterException(file + " is given twice, which would store its rows twice");
+          }
+          // Groups do not span files, so a later file's rows follow those of an earlier one.
+          int first = groups.size();
+          for (RejectEntry entry; (entry = reader.next()) != null; entries++) {
+            RejectEntry read = entry;
+            ReplayedRows group =
+                groups.subList(first, groups.size()).stream()
+                    .filter(known -> known.includes(read))
+                    .findFirst()
+                    .orElse(null);
+            if (group == null) {
+              TableName name = tableOf(entry, target);
+              Table described =
+                  server.withRollback(link -> new Catalog(link, server.info()).describe(name));
+              group = new ReplayedRows(file, entry, described, declared);
+              groups.add(group);
+            }
+            group.values(entry);
+          }
         }
-        group.values(entry);
       }
     }
     for (String column : declared.keySet()) {
       if (groups.stream()
           .flatMap(rows -> rows.names.stream())
           .noneMatch(column::equalsIgnoreCase)) {
-        throw new WriterException("--text or --base64 names " + column + ", which the file lacks");
+        throw new WriterException("--text or --base64 names " + column + ", which no entry has");
       }
     }
     return groups;
@@ -170,7 +186,9 @@ final class ReplayCommand implements Callable<Integer> {
   }
 
   private String rejectFolder() {
-    return rejectDir != null ? rejectDir : String.valueOf(file.toAbsolutePath().getParent());
+    return rejectDir != null
+        ? rejectDir
+        : String.valueOf(files.get(0).toAbsolutePath().getParent());
   }
 
   private void report(Rejection rejection) {
@@ -185,7 +203,7 @@ final class ReplayCommand implements Callable<Integer> {
             config,
             new ReaderSchema("replay", emptyMap(), config),
             new DateFormats(emptyMap(), dateFormats));
-    try (RejectReader reader = new RejectReader(file)) {
+    try (RejectReader reader = new RejectReader(rows.file)) {
       job.prepare();
       job.split(1);
       job.runTask(0, rows.from(reader), this::report);

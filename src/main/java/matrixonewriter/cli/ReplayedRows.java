@@ -1,5 +1,6 @@
 package matrixonewriter.cli;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -19,6 +20,7 @@ final class ReplayedRows {
   private static final Pattern CLEARLY_BASE64 =
       Pattern.compile("(?!(0x)?\\p{XDigit}*$|(?i:true|null)$)([A-Za-z0-9+/=]{4})++");
 
+  final Path file;
   final Table table;
   final List<String> names;
   private final String writtenTable;
@@ -27,7 +29,8 @@ final class ReplayedRows {
   /** The user's word on which columns hold base64 and which do not. */
   private final Map<String, Boolean> declaredBase64;
 
-  ReplayedRows(RejectEntry first, Table table, Map<String, Boolean> declaredBase64) {
+  ReplayedRows(Path file, RejectEntry first, Table table, Map<String, Boolean> declaredBase64) {
+    this.file = file;
     this.table = table;
     this.declaredBase64 = declaredBase64;
     writtenTable = first.table;
