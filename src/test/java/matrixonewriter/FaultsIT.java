@@ -8,7 +8,6 @@ import static java.util.stream.Collectors.toList;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.sql.Connection;
@@ -24,7 +23,6 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import matrixonewriter.testing.Commands;
 import matrixonewriter.testing.DatabaseTest;
 import matrixonewriter.testing.Outcome;
 import matrixonewriter.testing.Relay;
@@ -335,26 +333,5 @@ class FaultsIT extends DatabaseTest {
     assertEquals(
         db.count("t") + "|failed|failed|failed",
         db.text("SELECT SUM(rows_written), MIN(state), MAX(state), MAX(job_state) FROM status"));
-  }
-
-  @Test
-  @Timeout(900)
-  void aJobWithAStatusTableOutlivesARestart() {
-    String restart = System.getenv("MATRIXONE_RESTART");
-    assumeTrue(
-        restart != null,
-        "needs MATRIXONE_RESTART: a command that kills the server and starts it again");
-    db.execute(KEYLESS);
-    CompletableFuture<Outcome> job =
-        CompletableFuture.supplyAsync(
-            () -> db.job().with("statusTable", "status", "batchSize", 2000).run(pairs(0, 600_000)));
-    await(() -> db.count("t") > 50_000);
-    assertTrue(
-        assertDoesNotThrow(() -> Commands.run(new ProcessBuilder("sh", "-c", restart))).ok());
-    Outcome outcome = job.join();
-    db.reconnect();
-    outcome.assertOk(0).assertLogs("retry 1");
-    assertEquals(
-        "600000|600000 600000", rowsAndKeys() + " " + db.text("SELECT rows_written FROM status"));
   }
 }

@@ -117,6 +117,7 @@ final class HeldSql {
       throw new WriterException(
           "the session of preSql was lost, with what it had set for the held-back statements", e);
     }
+    server.requireStorage(link);
     return work.on(link);
   }
 

@@ -57,13 +57,12 @@ final class Plan {
 
     String database = session.target.database;
     databaseDdl =
-        session.transact(
-            "Looking for " + database, link -> TargetLogin.databaseDdl(link, database));
+        session.read("Looking for " + database, link -> TargetLogin.databaseDdl(link, database));
     if (databaseDdl.isEmpty()) {
-      existing.addAll(session.transact("Listing tables", link -> Session.tables(link, database)));
+      existing.addAll(session.read("Listing tables", link -> Session.tables(link, database)));
     }
     if (existing.contains(Checkpoints.TABLE)) {
-      checkpoints.putAll(session.transact("Reading checkpoints", session.checkpoints::all));
+      checkpoints.putAll(session.read("Reading checkpoints", session.checkpoints::all));
     }
     tables.forEach(table -> tableDdl.put(table.name, plan(table)));
   }
@@ -102,7 +101,7 @@ final class Plan {
     if (checkpoint == null) {
       String anyRow = "SELECT 1 FROM " + session.name(table) + " LIMIT 1";
       if (exists(table)
-          && !session.transact("Reading " + table, link -> link.query(anyRow)).isEmpty()) {
+          && !session.read("Reading " + table, link -> link.query(anyRow)).isEmpty()) {
         throw new WriterException(
             "table "
                 + session.target.table(table)

@@ -53,6 +53,11 @@ public final class Session implements AutoCloseable {
     return retry.run(what, () -> server.transact(work));
   }
 
+  /** Queries that change nothing, repeated through transient faults. */
+  <T> T read(String what, Link.Work<T> work) {
+    return retry.run(what, () -> server.withRollback(work));
+  }
+
   /** One transaction whose statements may take hours. */
   <T> T transactAtLength(String what, Link.Work<T> work) {
     return retry.run(
@@ -78,7 +83,7 @@ public final class Session implements AutoCloseable {
   }
 
   Table describe(String table) {
-    return transact(
+    return read(
         "Describing " + table,
         link -> new Catalog(link, server.info()).describe(target.table(table)));
   }

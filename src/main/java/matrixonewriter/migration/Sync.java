@@ -119,7 +119,6 @@ public final class Sync {
   }
 
   private Checkpoint checkpoint(SourceTable table) {
-    return session.transact(
-        "Reading the checkpoint", link -> session.checkpoints.of(link, table.name));
+    return session.read("Reading the checkpoint", link -> session.checkpoints.of(link, table.name));
   }
 }

@@ -99,7 +99,7 @@ final class TableSync {
   }
 
   private boolean isLarge() {
-    return session.transact("Counting rows", link -> Session.count(link, name)) >= LARGE_ROWS;
+    return session.read("Counting rows", link -> Session.count(link, name)) >= LARGE_ROWS;
   }
 
   /** After migrate, which knows no cursor, the copied rows themselves give the value. */

@@ -56,6 +56,7 @@ public final class Link implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Link.class);
   private static final ScheduledThreadPoolExecutor WATCHDOG = Threads.timer("watchdog");
 
+  final StorageCheck.State storage = new StorageCheck.State();
   private final JdbcConnection connection;
   private final NativeSession session;
   private final Socket socket;

@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import matrixonewriter.config.Destination;
 import matrixonewriter.config.JdbcUrl;
 import matrixonewriter.config.Secrets;
 import matrixonewriter.config.WriterConfig;
@@ -21,6 +22,7 @@ public final class Server implements AutoCloseable {
   private final JdbcUrl url;
   private final Secrets secrets;
   private final Connector connector;
+  private final StorageCheck storage;
   private final Set<Link> lent = ConcurrentHashMap.newKeySet();
   private volatile Hosts hosts;
   private volatile boolean reached;
@@ -31,12 +33,20 @@ public final class Server implements AutoCloseable {
     this.url = url;
     secrets = config.secrets;
     connector = new Connector(config, url);
+    Destination first =
+        config.destinations.stream()
+            .filter(table -> table.url.equals(url))
+            .findFirst()
+            .orElse(config.destinations.get(0));
+    storage = new StorageCheck(first.table.database());
     hosts = new Hosts(url.hosts().stream().map(url::of).collect(toList()));
   }
 
   /** Logs in, and learns what the server is. */
   public void connect(Retry retry) {
-    retry.run("Connecting to " + url + " as " + connector.username(), () -> borrow(link -> true));
+    retry.run(
+        "Connecting to " + url + " as " + connector.username(),
+        () -> onSomeHost(true, link -> true));
     reached = true;
     if (!dialect().has(Trait.COMPUTE_NODES) && hosts.size() > 1) {
       // Elsewhere the hosts are not equals: some may be replicas, and the driver knows which.
@@ -55,10 +65,16 @@ public final class Server implements AutoCloseable {
   }
 
   /**
-   * Lends a connection for work that ends its own transaction. If it throws, that is rolled back.
+   * Lends a connection whose node stores commits, for work that ends its own transaction. If it
+   * throws, that is rolled back.
    */
   public <T> T borrow(Link.Work<T> work) throws SQLException {
-    return onSomeHost(true, work);
+    return onSomeHost(
+        true,
+        link -> {
+          storage.require(link, dialect(), true);
+          return work.on(link);
+        });
   }
 
   /** Runs work in a transaction of its own, and commits. */
@@ -71,9 +87,10 @@ public final class Server implements AutoCloseable {
         });
   }
 
-  /** Runs work only to see whether it can be done, and undoes it. */
+  /** Runs work that only reads, or only sees whether something can be done, and undoes it. */
   public <T> T withRollback(Link.Work<T> work) throws SQLException {
-    return borrow(
+    return onSomeHost(
+        true,
         link -> {
           T result = work.on(link);
           link.rollback();
@@ -83,9 +100,21 @@ public final class Server implements AutoCloseable {
 
   /** Lends a fresh autocommit connection, so that what the user's SQL sets reaches no batch. */
   public <T> T borrowForScript(Link.Work<T> work) throws SQLException {
-    Link link = openForScript();
+    return borrowForReading(
+        link -> {
+          requireStorage(link);
+          return work.on(link);
+        });
+  }
+
+  /** Lends a fresh autocommit connection for queries, which may run long. */
+  public <T> T borrowForReading(Link.Work<T> work) throws SQLException {
+    Link link = onSomeHost(false, opened -> opened);
     try {
       return work.on(link);
+    } catch (SQLException e) {
+      noteFailure(e);
+      throw e;
     } finally {
       release(link);
     }
@@ -93,7 +122,25 @@ public final class Server implements AutoCloseable {
 
   /** Like {@link #borrowForScript}, for a session that lasts until {@link #release}. */
   public Link openForScript() throws SQLException {
-    return onSomeHost(false, link -> link);
+    Link link = onSomeHost(false, opened -> opened);
+    try {
+      requireStorage(link);
+      return link;
+    } catch (SQLException e) {
+      release(link);
+      throw e;
+    }
+  }
+
+  /** For a script's session that is used again after a while. The error is a transient one. */
+  public void requireStorage(Link scriptLink) throws SQLException {
+    storage.require(scriptLink, dialect(), false);
+  }
+
+  private void noteFailure(SQLException error) {
+    if (Fault.isLinkLost(error)) {
+      storage.noteLostLink();
+    }
   }
 
   public void release(Link scriptLink) {
@@ -140,6 +187,7 @@ public final class Server implements AutoCloseable {
         reusable = forBatches;
         return result;
       } catch (SQLException e) {
+        noteFailure(e);
         if (Fault.isLinkLost(e)) {
           hosts.rest(host);
         }

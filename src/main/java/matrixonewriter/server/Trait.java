@@ -46,6 +46,15 @@ public enum Trait {
   /** Privileges go to roles, and those of a database are apart from those of its tables. */
   GRANTS_TO_ROLES(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
 
+  /** A temporary table is committed as any other is, and ends with its session. */
+  STORES_TEMPORARY_TABLES(MATRIXONE_4),
+
+  /** For some seconds after a restart, a node may answer COMMIT with OK and store nothing. */
+  FORGETS_COMMITS_AFTER_RESTART(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
+
+  /** LOAD DATA LOCAL reserves 100,000,000 AUTO_INCREMENT values, whatever its rows hold. */
+  LOCAL_LOAD_USES_UP_IDS(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
+
   /** A load stores a second row under a stored key, unless the session asks for a check. */
   LOAD_SKIPS_KEY_CHECK(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
   /** information_schema lacks labels and scales, and gives a default as SQL. */

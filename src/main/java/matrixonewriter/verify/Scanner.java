@@ -61,7 +61,7 @@ final class Scanner {
   /** A script's connection may take hours over a statement, as a large table needs. */
   void scanTarget(String table, List<ColumnReading> columns, int[] key, Consumer<Row> rows)
       throws SQLException {
-    target.borrowForScript(
+    target.borrowForReading(
         link ->
             link.prepared(
                 select(columns, table),

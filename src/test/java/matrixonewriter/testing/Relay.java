@@ -28,9 +28,14 @@ public final class Relay implements AutoCloseable {
     LOSE_REPLY,
     /** Nothing more is read from the client or passed on, and the server's end is closed. */
     HANG,
+    /** A COMMIT reaches the server as a ROLLBACK, so the client hears OK and nothing is stored. */
+    FORGET,
     /** The server does not get it; the client is asked for a local file instead. */
     ASK_FOR_FILE
   }
+
+  /** What the judge gets for the COMMITs of the writer's storage check, which carry no rows. */
+  public static final String TRIAL_COMMIT = "commit of a trial table";
 
   public static final String SECRET_FILE = "pom.xml";
 
@@ -96,6 +101,7 @@ public final class Relay implements AutoCloseable {
   private void toServer(Socket client, Socket server, AtomicReference<Fate> linkFate)
       throws IOException {
     DataInputStream in = new DataInputStream(client.getInputStream());
+    boolean afterTrial = false;
     try {
       for (byte[] header = new byte[4]; ; ) {
         in.readFully(header);
@@ -103,8 +109,17 @@ public final class Relay implements AutoCloseable {
         byte[] packet = Arrays.copyOf(header, 4 + length);
         in.readFully(packet, 4, length);
         sent.addAndGet(packet.length);
-        Fate fate = judge.apply(new String(packet, 4, length, ISO_8859_1));
+        String text = new String(packet, 4, length, ISO_8859_1);
+        Fate fate = judge.apply(afterTrial && text.endsWith("COMMIT") ? TRIAL_COMMIT : text);
+        afterTrial = text.contains("datax_trial_");
         faults.addAndGet(fate == Fate.PASS ? 0 : 1);
+        if (fate == Fate.FORGET) {
+          String payload = text.replace("COMMIT", "ROLLBACK");
+          server
+              .getOutputStream()
+              .write(((char) payload.length() + "\0\0\0" + payload).getBytes(ISO_8859_1));
+          continue;
+        }
         linkFate.compareAndSet(Fate.PASS, fate);
         if (fate == Fate.CUT || fate == Fate.HANG) {
           return;

@@ -1,0 +1,186 @@
+package matrixonewriter.server;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import matrixonewriter.config.TableName;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps writes away from a node that would confirm a commit and store nothing. See {@link
+ * Trait#FORGETS_COMMITS_AFTER_RESTART}.
+ *
+ * <p>Such a node does not know where the storage is, and a transaction keeps what its node knew
+ * when it began. So the check comes before a transaction, and no commit has to be doubted
+ * afterwards.
+ */
+final class StorageCheck {
+  /** The storage cannot restart in less, so for this long a node still knows where it is. */
+  private static final long FRESH_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+  /** By itself, a node asks this often where the storage is. */
+  private static final long REFRESH_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+  private static final String EXACT_STATISTICS = "SET mo_table_stats.force_update = ";
+
+  /** What is known of one connection's node. */
+  static final class State {
+    private boolean checked;
+    private boolean hasStored;
+    private boolean asksStorage;
+    private long checkedAt;
+  }
+
+  private final String database;
+
+  /** Trial tables that a lost link may have left behind. */
+  private final Queue<String> leftovers = new ConcurrentLinkedQueue<>();
+
+  private volatile boolean mayCreateTables = true;
+  private volatile long settledAt = System.nanoTime();
+
+  /** Trial tables go into {@code database}. */
+  StorageCheck(String database) {
+    this.database = database;
+  }
+
+  /** The server may be restarting. */
+  void noteLostLink() {
+    settledAt = System.nanoTime() + REFRESH_NANOS;
+  }
+
+  /**
+   * Returns if the link's next transaction will be stored, and otherwise throws a transient error.
+   * A link for batches is left in that transaction.
+   */
+  void require(Link link, Dialect dialect, boolean forBatches) throws SQLException {
+    State state = link.storage;
+    if (!dialect.has(Trait.FORGETS_COMMITS_AFTER_RESTART)
+        || (forBatches && beginsInTime(link, state))) {
+      return;
+    }
+    if (!state.checked || System.nanoTime() - state.checkedAt > 2 * FRESH_NANOS) {
+      // This makes the node ask at once where the storage is.
+      link.query("SHOW BACKEND SERVERS");
+    }
+    if (!state.checked) {
+      state.hasStored = mayCreateTables && storesTrialTable(link, dialect);
+      if (!state.hasStored && settledAt - System.nanoTime() > 0) {
+        throw notYet(
+            "this user may not create a table to try that, so the writer waits 10 s after a lost connection",
+            null);
+      }
+    }
+    askStorage(link, state, forBatches);
+    state.checked = true;
+    state.checkedAt = System.nanoTime();
+  }
+
+  /** A node holds new transactions back while its storage is away, so the clock is read again. */
+  private static boolean beginsInTime(Link link, State state) throws SQLException {
+    if (!isFresh(state)) {
+      return false;
+    }
+    link.execute("SELECT 1");
+    if (isFresh(state)) {
+      return true;
+    }
+    link.rollback();
+    return false;
+  }
+
+  private static boolean isFresh(State state) {
+    return state.checked && System.nanoTime() - state.checkedAt < FRESH_NANOS;
+  }
+
+  /**
+   * Commits a new table, which can then be dropped only if it was stored. Gives false if none can
+   * be made.
+   */
+  private boolean storesTrialTable(Link link, Dialect dialect) throws SQLException {
+    String table =
+        Sql.name(
+            new TableName(
+                database,
+                "datax_trial_" + Long.toHexString(ThreadLocalRandom.current().nextLong())));
+    boolean temporary = dialect.has(Trait.STORES_TEMPORARY_TABLES);
+    try {
+      link.execute("BEGIN");
+      if (!temporary) {
+        // A user may be able to create a table, and not to drop it.
+        link.execute("DROP TABLE IF EXISTS " + table);
+      }
+      link.execute(
+          "CREATE " + (temporary ? "TEMPORARY " : "") + "TABLE " + table + " (n INT PRIMARY KEY)");
+    } catch (SQLException e) {
+      if (Fault.of(e) == Fault.TRANSIENT) {
+        throw e;
+      }
+      // A missing database may be there next time.
+      mayCreateTables = Fault.of(e) != Fault.DENIED;
+      link.rollback();
+      return false;
+    }
+    List<String> earlier = new ArrayList<>(leftovers);
+    try {
+      link.commit();
+      link.execute("DROP TABLE " + table);
+      for (String leftover : earlier) {
+        link.execute("DROP TABLE IF EXISTS " + leftover);
+      }
+      link.commit();
+    } catch (SQLException e) {
+      if (Fault.of(e) == Fault.MISSING_TABLE) {
+        throw notYet("it confirmed a trial commit and did not store it", e);
+      }
+      leftovers.add(table);
+      throw e;
+    }
+    leftovers.removeAll(earlier);
+    return true;
+  }
+
+  /**
+   * Asks for exact statistics, which any user may. The node then sends the storage a question by
+   * the way that commits take. For a view there is nothing to count or to write.
+   */
+  private static void askStorage(Link link, State state, boolean forBatches) throws SQLException {
+    try {
+      if (!state.asksStorage) {
+        link.execute(EXACT_STATISTICS + "yes");
+      }
+      link.query("SELECT mo_table_rows('information_schema', 'views')");
+      state.asksStorage = forBatches;
+      if (!forBatches) {
+        link.execute(EXACT_STATISTICS + "no");
+      }
+    } catch (SQLException e) {
+      if (Fault.isLinkLost(e)) {
+        throw e;
+      }
+      // Before MatrixOne 4, the lack of an answer shows as an index out of range.
+      if (Fault.of(e) == Fault.TRANSIENT
+          || String.valueOf(e.getMessage()).contains("index out of range")) {
+        throw notYet("it cannot reach its storage", e);
+      }
+      if (!state.hasStored) {
+        throw new SQLException(
+            "this server cannot be shown to store a commit unless the user may create and drop a table: "
+                + e.getMessage(),
+            e);
+      }
+      link.rollback();
+    }
+  }
+
+  private static SQLException notYet(String why, @Nullable SQLException cause) {
+    return new SQLException(
+        "the server has not shown that it stores commits, as after a restart: " + why,
+        Fault.TRY_AGAIN,
+        cause);
+  }
+}
