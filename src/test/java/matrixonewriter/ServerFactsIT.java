@@ -117,6 +117,26 @@ class ServerFactsIT extends DatabaseTest {
   }
 
   @Test
+  void aLocalLoadUsesUpIds() throws IOException {
+    db.execute("CREATE TABLE a (id SMALLINT AUTO_INCREMENT PRIMARY KEY)", load("a", "1\n"));
+    assertTrait(
+        Trait.LOCAL_LOAD_USES_UP_IDS,
+        fails("ALTER TABLE a ADD v INT", "INSERT INTO a (v) VALUES (1)"));
+  }
+
+  @Test
+  void aTemporaryTableIsInTheCatalog() {
+    db.execute("CREATE TEMPORARY TABLE passing (id INT)");
+    assertTrait(
+        Trait.STORES_TEMPORARY_TABLES,
+        db.count(
+                "mo_catalog.mo_tables WHERE reldatabase = '"
+                    + db.name
+                    + "' AND relname LIKE '%passing'")
+            > 0);
+  }
+
+  @Test
   void aSetCommits() {
     db.execute("BEGIN", "DELETE FROM t WHERE id = 1", "SET @n = 1", "ROLLBACK");
     assertTrait(Trait.SET_COMMITS, db.count("t") == 0);

@@ -3,6 +3,7 @@ package matrixonewriter.send;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.InputStream;
+import matrixonewriter.server.SqlBuffer;
 import matrixonewriter.value.FieldBuffer;
 
 /** Some of a batch's rows as a load's data, without a copy. */
@@ -26,13 +27,30 @@ final class LoadStream extends InputStream {
     escaped = rows.buffer.holdsNullMark();
   }
 
-  /** The clause that tells the server how to read this stream. */
+  /** The clauses that tell the server how to read this stream. */
   String format() {
-    return "CHARACTER SET binary FIELDS TERMINATED BY ',' ENCLOSED BY '\"' ESCAPED BY '"
-        + (escaped ? "\\\\" : "")
-        + "' LINES TERMINATED BY '"
+    return "CHARACTER SET binary "
+        + fieldFormat()
+        + " LINES TERMINATED BY '"
         + FieldBuffer.ROW_END
         + "'";
+  }
+
+  String fieldFormat() {
+    return "FIELDS TERMINATED BY ',' ENCLOSED BY '\"' ESCAPED BY '" + (escaped ? "\\\\" : "") + "'";
+  }
+
+  /**
+   * Writes the rows as the string literal of an inline load. Its lines can end only in a line feed,
+   * before which a value's closing CR would be dropped, so each line gets a spare last field.
+   */
+  void appendInline(SqlBuffer sql) {
+    sql.sql('\'');
+    for (int row : chosen) {
+      takeRows(row, row);
+      sql.escaped(piece, position, end - 1).sql(',').sql('0').sql('\n');
+    }
+    sql.sql('\'');
   }
 
   /** Fills the target, unless the data ends first. */
@@ -73,6 +91,10 @@ final class LoadStream extends InputStream {
       last = chosen[chosen.length - 1];
       next = chosen.length;
     }
+    takeRows(first, last);
+  }
+
+  private void takeRows(int first, int last) {
     take(rows.buffer.array(), rows.start(first), rows.start(last + 1));
     if (escaped) {
       byte[] doubled =

@@ -6,19 +6,29 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.StringJoiner;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 import matrixonewriter.config.TableName;
 import matrixonewriter.server.Link;
 import matrixonewriter.server.Sql;
+import matrixonewriter.server.SqlBuffer;
 import matrixonewriter.server.Trait;
 import matrixonewriter.value.Binding;
 import org.jspecify.annotations.Nullable;
 
-/** Runs LOAD DATA LOCAL from memory. */
+/** Runs LOAD DATA from memory. */
 public final class Loader {
   private static final int CHUNK_BYTES = 1 << 16;
+
+  /**
+   * An inline load that the server expects to have no more rows reserves no more ids than an INSERT
+   * does.
+   */
+  private static final int INLINE_ROWS = 10_000;
+
+  private static final int INLINE_BYTES = 1 << 20;
 
   private final Layout layout;
   private final boolean gzip;
@@ -44,14 +54,63 @@ public final class Loader {
         false);
   }
 
+  /** Loads rows straight into the layout's table. */
+  void loadDirectly(Link link, Rows rows, int[] chosen) throws SQLException {
+    if (!layout.quirks.localLoadUsesUpIds) {
+      load(link, layout.table.name, layout.allFields(), rows, chosen, false);
+      return;
+    }
+    SqlBuffer sql = new SqlBuffer();
+    for (int from = 0, to; from < chosen.length; from = to) {
+      to = endOfInlineLoad(rows, chosen, from);
+      LoadStream data = new LoadStream(rows, Arrays.copyOfRange(chosen, from, to), false);
+      sql.clear().sql("LOAD DATA INLINE FORMAT = 'csv', DATA = ");
+      data.appendInline(sql);
+      sql.sql(into(layout.table.name, data.fieldFormat(), layout.allFields(), "", ", @spare"));
+      requireLoaded(link.execute(sql), to - from);
+    }
+  }
+
+  /** The server takes the data's length over that of its first line for the number of rows. */
+  private static int endOfInlineLoad(Rows rows, int[] chosen, int from) {
+    byte[] bytes = rows.buffer.array();
+    int start = rows.start(chosen[from]);
+    int lineEnd = start;
+    while (lineEnd < rows.start(chosen[from] + 1) && bytes[lineEnd] != '\n') {
+      lineEnd++;
+    }
+    long room =
+        Math.min(INLINE_BYTES, (long) INLINE_ROWS * (lineEnd - start)) - rows.bytes(chosen[from]);
+    int to = from + 1;
+    for (; to < chosen.length && room >= rows.bytes(chosen[to]); to++) {
+      room -= rows.bytes(chosen[to]);
+    }
+    return to;
+  }
+
   /** {@code rows} hold just {@code fields}. A numbered load also fills {@link Field#ROW_NUMBER}. */
   void load(Link link, TableName table, int[] fields, Rows rows, int[] chosen, boolean numbered)
       throws SQLException {
-    StringJoiner columns = new StringJoiner(", ", " (", ")");
-    StringJoiner conversions = new StringJoiner(", ", " SET ", "").setEmptyValue("");
-    if (numbered) {
-      columns.add(ScratchTable.NUMBER);
+    LoadStream data = new LoadStream(rows, chosen, numbered);
+    String file = gzip ? "{'filepath'='rows', 'compression'='gzip'}" : "'rows'";
+    String sql =
+        "LOAD DATA LOCAL INFILE "
+            + file
+            + into(table, data.format(), fields, numbered ? ScratchTable.NUMBER + ", " : "", "");
+    requireLoaded(link.load(sql, new PacketStream(gzip ? compress(data) : data)), chosen.length);
+  }
+
+  private static void requireLoaded(long loaded, int sent) throws SQLException {
+    if (loaded != sent) {
+      throw new SQLException("the server loaded " + loaded + " rows where " + sent + " were sent");
     }
+  }
+
+  /** {@code before} and {@code after} stand around the fields in the list of columns. */
+  private String into(TableName table, String format, int[] fields, String before, String after) {
+    StringJoiner columns = new StringJoiner(", ", " (" + before, after + ")");
+    StringJoiner conversions = new StringJoiner(", ", " SET ", "").setEmptyValue("");
+
     for (int index : fields) {
       Field field = layout.fields.get(index);
       String variable = "@field" + index;
@@ -61,23 +120,7 @@ public final class Loader {
         conversions.add(Sql.name(field.column.name) + " = " + conversion);
       }
     }
-    LoadStream data = new LoadStream(rows, chosen, numbered);
-    String file = gzip ? "{'filepath'='rows', 'compression'='gzip'}" : "'rows'";
-    long loaded =
-        link.load(
-            "LOAD DATA LOCAL INFILE "
-                + file
-                + " INTO TABLE "
-                + Sql.name(table)
-                + " "
-                + data.format()
-                + columns
-                + conversions,
-            new PacketStream(gzip ? compress(data) : data));
-    if (loaded != chosen.length) {
-      throw new SQLException(
-          "the server loaded " + loaded + " rows where " + chosen.length + " were sent");
-    }
+    return " INTO TABLE " + Sql.name(table) + " " + format + columns + conversions;
   }
 
   /** MySQL would take a position for a label, and store text unconverted in another charset. */

@@ -36,6 +36,9 @@ public final class Quirks {
   /** See {@link Trait#NULL_LOSES_INDEX_ENTRIES}. */
   public final List<Key> nullSensitiveKeys;
 
+  /** See {@link Trait#LOCAL_LOAD_USES_UP_IDS}. */
+  public final boolean localLoadUsesUpIds;
+
   /** See {@link Trait#UPDATE_MISHANDLES_PARTITIONS}. */
   final boolean updateMishandlesPartitions;
 
@@ -64,6 +67,7 @@ public final class Quirks {
               ? "the server cannot load a binary key beside a foreign key"
               : null;
     }
+    localLoadUsesUpIds = table.features.hasCounter && dialect.has(Trait.LOCAL_LOAD_USES_UP_IDS);
     insertMissesStoredKeys =
         olderPlanner && !keys.isEmpty() && dialect.has(Trait.INSERT_SELECT_SKIPS_KEY_CHECK);
     suspectedRepeatIsSyntaxError =

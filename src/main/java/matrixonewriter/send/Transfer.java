@@ -71,7 +71,7 @@ public final class Transfer {
       scratch.rows.apply(link, action, rows, picked);
     } else if (inserts && route == Route.DIRECT) {
       long start = System.nanoTime();
-      loader.load(link, layout.table.name, layout.allFields(), rows, action.rows, false);
+      loader.loadDirectly(link, rows, action.rows);
       loadNanos += System.nanoTime() - start;
     } else if (!inserts
         && route != Route.INSERT

@@ -99,11 +99,13 @@ public final class Catalog {
       List<List<@Nullable String>> indexRows,
       boolean partitioned) {
     boolean special = indexRows.stream().anyMatch(CatalogRows::isSpecialIndex);
+    boolean hasCounter = columns.stream().anyMatch(column -> column.autoIncrement);
     if (definition != null) {
       return new TableFeatures(
           definition.unusualClause(),
           special,
           partitioned,
+          hasCounter,
           definition.partitioning(),
           definition.checks(),
           definition.columnClauses());
@@ -116,7 +118,8 @@ public final class Catalog {
     } else if (columns.stream().anyMatch(column -> column.generated)) {
       unusual = "a generated column";
     }
-    return new TableFeatures(unusual, special, partitioned, null, emptyList(), emptyMap());
+    return new TableFeatures(
+        unusual, special, partitioned, hasCounter, null, emptyList(), emptyMap());
   }
 
   /** MatrixOne 3 calls a table partitioned even where it has ignored the clause. */

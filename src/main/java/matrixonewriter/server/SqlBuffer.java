@@ -55,14 +55,18 @@ public final class SqlBuffer {
 
   /** A string literal. A quote is doubled, so the text stays text in any sql_mode. */
   public SqlBuffer text(byte[] utf8, int from, int to) {
+    return sql('\'').escaped(utf8, from, to).sql('\'');
+  }
+
+  /** What stands between a string literal's quotes. */
+  public SqlBuffer escaped(byte[] utf8, int from, int to) {
     int escapes = 0;
     for (int at = from; at < to; at++) {
       escapes += needsEscape(utf8[at]) ? 1 : 0;
     }
-    reserve(to - from + escapes + 2);
-    sql('\'');
+    reserve(to - from + escapes + 1);
     if (escapes == 0) {
-      return sql(utf8, from, to).sql('\'');
+      return sql(utf8, from, to);
     }
     for (int at = from; at < to; at++) {
       byte next = utf8[at];
@@ -71,7 +75,7 @@ public final class SqlBuffer {
       }
       bytes[end++] = next == 0 ? (byte) '0' : next;
     }
-    return sql('\'');
+    return this;
   }
 
   public SqlBuffer text(String text) {

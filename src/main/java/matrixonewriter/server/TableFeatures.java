@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** What a table has besides its columns and keys. */
 public final class TableFeatures {
   public static final TableFeatures NONE =
-      new TableFeatures(null, false, false, null, emptyList(), emptyMap());
+      new TableFeatures(null, false, false, false, null, emptyList(), emptyMap());
 
   /** The first thing that the writer does not understand well enough to judge itself, or null. */
   public final @Nullable String unusual;
@@ -19,6 +19,9 @@ public final class TableFeatures {
   public final boolean hasSpecialIndex;
 
   public final boolean partitioned;
+
+  /** Whether the server keeps an AUTO_INCREMENT counter for it. A staging table has none. */
+  public final boolean hasCounter;
 
   /** The PARTITION BY clause, where there is one and the user may read it. */
   public final @Nullable String partitioning;
@@ -33,12 +36,14 @@ public final class TableFeatures {
       @Nullable String unusual,
       boolean hasSpecialIndex,
       boolean partitioned,
+      boolean hasCounter,
       @Nullable String partitioning,
       List<String> checks,
       Map<String, String> columnClauses) {
     this.unusual = unusual;
     this.hasSpecialIndex = hasSpecialIndex;
     this.partitioned = partitioned;
+    this.hasCounter = hasCounter;
     this.partitioning = partitioning;
     this.checks = checks;
     this.columnClauses = columnClauses;
