@@ -189,6 +189,21 @@ class TablesIT extends DatabaseTest {
   }
 
   @Test
+  void aCheckThatTheUserMayNotReadStopsAnUpdate() {
+    assumeTrue(db.server.dialect == Dialect.MATRIXONE_4, "needs MatrixOne 4");
+    db.execute(
+        "CREATE TABLE t (id INT PRIMARY KEY, low INT, high INT, CHECK (low <= high))",
+        "INSERT INTO t VALUES (1, 1, 5)");
+    TestHost job =
+        db.jobWithOnly("SELECT, INSERT, UPDATE")
+            .with("writeMode", "update", "column", asList("id", "low"));
+    job.run(row(1, 9)).assertFails("GRANT SHOW TABLES ON DATABASE");
+    db.grant("SHOW TABLES ON DATABASE " + db.name);
+    job.run(row(1, 9)).assertOk(1);
+    assertEquals("1|1|5", table());
+  }
+
+  @Test
   void aKeyChangeInAPartitionedTableIsRefusedWithItsCure() {
     assumeTrue(db.server.dialect.has(Trait.UPDATE_MISHANDLES_PARTITIONS), "needs MatrixOne 4");
     db.execute(

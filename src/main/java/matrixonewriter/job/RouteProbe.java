@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import matrixonewriter.config.LoadMethod;
+import matrixonewriter.config.Publish;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterConfig;
 import matrixonewriter.config.WriterException;
@@ -23,6 +24,7 @@ import matrixonewriter.send.Routes;
 import matrixonewriter.send.Rows;
 import matrixonewriter.send.TableLock;
 import matrixonewriter.send.Transfer;
+import matrixonewriter.send.UpdatedRows;
 import matrixonewriter.send.WriteSql;
 import matrixonewriter.server.Fault;
 import matrixonewriter.server.Link;
@@ -101,7 +103,9 @@ final class RouteProbe {
     requireInsert();
     boolean reinserts = reinserts(strategy);
     requireChanges(strategy, reinserts);
-
+    if (config.publish == Publish.OVERWRITE && layout.table.hasChildren()) {
+      requireReadableChecks();
+    }
     return new Routes(
         layout,
         Route.SCRATCH,
@@ -230,10 +234,31 @@ final class RouteProbe {
               : "UPDATE";
       privileges.require(purpose, needed, table, link -> link.execute(sql.withoutRows(change)));
     }
+    if (changes.stream()
+        .anyMatch(
+            change -> change.kind == Action.Kind.UPDATE || change.kind == Action.Kind.RESET)) {
+      requireReadableChecks();
+    }
     if (reinserts) {
       changes.add(delete());
     }
     return changes;
+  }
+
+  private void requireReadableChecks() {
+    privileges.require(
+        "an UPDATE of " + table,
+        "SELECT",
+        table,
+        link -> {
+          if (UpdatedRows.hasUnreadableCheck(link, layout)) {
+            throw new WriterException(
+                "table "
+                    + table
+                    + " has a CHECK, which the server's UPDATE ignores, and the writer cannot apply it until an administrator runs "
+                    + privileges.grantToReadDefinitions(table));
+          }
+        });
   }
 
   /**

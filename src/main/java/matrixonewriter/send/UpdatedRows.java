@@ -1,7 +1,12 @@
 package matrixonewriter.send;
 
+import static java.util.stream.Collectors.toList;
+
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import matrixonewriter.server.Link;
+import matrixonewriter.server.Sql;
 import matrixonewriter.server.Trait;
 
 /** Holds updated rows to their table's CHECK clauses, where the server does not. */
@@ -30,5 +35,34 @@ public final class UpdatedRows {
         }
       }
     }
+  }
+
+  /**
+   * Whether the table has a CHECK that {@link #check} cannot apply, since the user may not read the
+   * definition. The plan of an INSERT still shows that there is one.
+   */
+  public static boolean hasUnreadableCheck(Link link, Layout layout) throws SQLException {
+    if (!layout.dialect.has(Trait.UPDATE_SKIPS_CHECKS)
+        || !layout.table.features.columnClauses.isEmpty()) {
+      return false;
+    }
+    String columns =
+        Sql.names(
+            layout.table.columns.stream()
+                .filter(column -> !column.generated)
+                .map(column -> column.name)
+                .collect(toList()));
+    List<String> plan = new ArrayList<>();
+    link.stream(
+        "EXPLAIN INSERT INTO "
+            + layout.sqlName()
+            + " ("
+            + columns
+            + ") SELECT "
+            + columns
+            + " FROM "
+            + layout.sqlName(),
+        line -> plan.add(line.getString(1)));
+    return plan.stream().anyMatch(line -> line.contains("_check_constraint_assert"));
   }
 }

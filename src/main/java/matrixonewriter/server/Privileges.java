@@ -92,6 +92,11 @@ public final class Privileges {
         : "GRANT CREATE, DROP ON " + database + ".* TO " + grantee();
   }
 
+  /** For SHOW CREATE TABLE on MatrixOne. */
+  public String grantToReadDefinitions(TableName table) {
+    return "GRANT SHOW TABLES ON DATABASE " + Sql.name(table.database()) + " TO " + grantee();
+  }
+
   /** For using the tables that a job creates beside {@code table}. */
   private String grantOnAllTables(String privileges, TableName table) {
     return "GRANT " + privileges + " ON TABLE " + Sql.name(table.database()) + ".* TO " + grantee();
