@@ -5,7 +5,6 @@ import matrixonewriter.config.WriterConfig;
 import matrixonewriter.send.Layout;
 import matrixonewriter.send.Route;
 import matrixonewriter.send.Routes;
-import matrixonewriter.send.Rows;
 
 /** How large one table's batches get: as large as the job, the heap and the time for one allow. */
 final class BatchSize {
@@ -25,7 +24,7 @@ final class BatchSize {
   private static final int MAX_ROW_LOCKS = 16_384;
 
   /** How long a batch may keep another session waiting. */
-  private static final long POLITE_NANOS = TimeUnit.MILLISECONDS.toNanos(170);
+  private static final long POLITE_NANOS = TimeUnit.MILLISECONDS.toNanos(120);
 
   private static final long UNHURRIED_NANOS = TimeUnit.SECONDS.toNanos(1);
 
@@ -38,31 +37,57 @@ final class BatchSize {
   /** A batch lasts at least so many checks of its table, or round trips would take its time. */
   private static final int LEAST_CHECKS = 12;
 
+  /** A batch lasts at least so many times its fixed cost, even while others wait. */
+  private static final double POLITE_FIXED_COSTS = 1.5;
+
+  private static final int UNHURRIED_FIXED_COSTS = 4;
+
+  /**
+   * A session that holds the lock for long gains little from short batches, so they may last this
+   * many times as long as they waited. Two jobs thus work each other up to unhurried ones.
+   */
+  private static final int WAITS = 2;
+
   /** A batch that gets this far is likely to fill. */
   private static final int LARGE_BYTES = 2 << 20;
 
   private final int mostRows;
   private final int mostBytes;
+  private final boolean oneAtATime;
   private volatile int rows;
   private volatile int bytes;
   private long checkNanos = Long.MAX_VALUE;
+  private long lastWaitNanos;
+  private int lastLanes;
+  private FixedCost fixedCost = new FixedCost();
 
-  BatchSize(Routes routes, WriterConfig config) {
-    Layout layout = routes.layout;
-    int lockable =
-        routes.first == Route.INSERT && layout.isKeyed() ? MAX_ROW_LOCKS : Integer.MAX_VALUE;
-    mostRows =
-        Math.min(
-            Math.min(config.maxBatchRows, lockable),
-            Math.min(layout.quirks.maxRows, MemoryBudget.batchRows(layout)));
-    mostBytes = Math.min(config.maxBatchBytes, layout.quirks.maxBytes);
+  /** With {@code oneAtATime}, batches cannot hide their fixed cost by overlapping. */
+  BatchSize(int mostRows, int mostBytes, boolean oneAtATime) {
+    this.mostRows = mostRows;
+    this.mostBytes = mostBytes;
+    this.oneAtATime = oneAtATime;
     rows = Math.min(mostRows, FIRST_ROWS);
     bytes = Math.min(mostBytes, FIRST_BYTES);
   }
 
+  static BatchSize of(Routes routes, WriterConfig config, boolean oneAtATime) {
+    Layout layout = routes.layout;
+    int lockable =
+        routes.first == Route.INSERT && layout.isKeyed() ? MAX_ROW_LOCKS : Integer.MAX_VALUE;
+    return new BatchSize(
+        Math.min(
+            Math.min(config.maxBatchRows, lockable),
+            Math.min(layout.quirks.maxRows, MemoryBudget.batchRows(layout))),
+        Math.min(config.maxBatchBytes, layout.quirks.maxBytes),
+        oneAtATime);
+  }
+
+  boolean isFull(int rowCount, int byteCount) {
+    return rowCount >= rows || byteCount >= bytes;
+  }
+
   boolean isFull(Batch batch) {
-    return batch.rows.count() >= rows
-        || batch.rows.buffer.size() >= bytes
+    return isFull(batch.rows.count(), batch.rows.buffer.size())
         || batch.heapBytes() >= MemoryBudget.batchBytes();
   }
 
@@ -81,19 +106,42 @@ final class BatchSize {
     }
   }
 
-  synchronized void learn(Rows sent, Timing timing, boolean polite, int lanes) {
+  /** {@code polite} says that other sessions wait for the table. */
+  synchronized void learn(int sentRows, int sentBytes, Timing timing, boolean polite, int lanes) {
+    if (sentRows == 0) {
+      return;
+    }
+    if (lanes != lastLanes) {
+      // Another number of lanes may mean another route, with costs of its own.
+      fixedCost = new FixedCost();
+      lastLanes = lanes;
+    }
+    if (oneAtATime && timing.transactions == 1) {
+      fixedCost.observe(sentBytes, timing.lockedNanos);
+    }
     checkNanos = Math.min(checkNanos, timing.checkNanos);
     double least = checkNanos == Long.MAX_VALUE ? 0 : (double) LEAST_CHECKS * checkNanos;
+    long usual = lanes > 2 ? Math.max(lanes, Pace.MAX_LANES / 2) * LANE_NANOS : UNHURRIED_NANOS;
+    double wanted = Math.max(least, (double) usual);
     // Each of a halved batch's transactions gives its locks back.
-    double locked = (double) timing.lockedNanos / Math.max(1, timing.transactions);
-    long wanted = lanes > 2 ? Math.max(lanes, Pace.MAX_LANES / 2) * LANE_NANOS : UNHURRIED_NANOS;
-    double factor = Math.max(least, (double) wanted) / Math.max(1, timing.busyNanos);
+    int transactions = Math.max(1, timing.transactions);
+    double locked = Math.max(1, (double) timing.lockedNanos / transactions);
+    double fixed = fixedCost.nanos();
+    double factor =
+        Math.max(wanted / Math.max(1, timing.busyNanos), UNHURRIED_FIXED_COSTS * fixed / locked);
+    long waited = timing.lockWaitNanos / transactions;
     if (polite) {
-      factor = Math.min(factor, Math.max(least, (double) POLITE_NANOS) / Math.max(1, locked));
+      long allowed =
+          Math.max(
+              POLITE_NANOS, Math.min(UNHURRIED_NANOS, WAITS * Math.min(waited, lastWaitNanos)));
+      // Once the fixed cost alone keeps others waiting too long, short batches gain them ever less.
+      double excess = Math.max(0, fixed - POLITE_NANOS);
+      double unavoidable = Math.max(least, POLITE_FIXED_COSTS * (fixed + excess));
+      factor = Math.min(factor, Math.max(unavoidable, (double) allowed) / locked);
     }
-    rows = next(rows, sent.count(), factor, Math.min(LEAST_ROWS, mostRows), mostRows);
-    bytes =
-        next(bytes, sent.buffer.size(), factor, Math.min(FIRST_BYTES / 4, mostBytes), mostBytes);
+    lastWaitNanos = waited;
+    rows = next(rows, sentRows, factor, Math.min(LEAST_ROWS, mostRows), mostRows);
+    bytes = next(bytes, sentBytes, factor, Math.min(FIRST_BYTES / 4, mostBytes), mostBytes);
   }
 
   /**

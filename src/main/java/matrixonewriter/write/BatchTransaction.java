@@ -134,10 +134,13 @@ final class BatchTransaction {
     TableLock lock = table.oneAtATime ? table.routes.lock : null;
     if (lock != null) {
       table.neighbours.giveWay();
-      if (planner.looksUp() || route != Route.DIRECT) {
+      boolean loadLocks = route == Route.DIRECT && !table.layout.quirks.localLoadUsesUpIds;
+      // A local load takes the lock by itself, but its wait would then count as its own time.
+      if (!loadLocks || planner.looksUp() || table.neighbours.arePresent()) {
+        long start = System.nanoTime();
         lock.take(link);
-        // Time spent waiting for another session is no reason for smaller batches.
         long now = System.nanoTime();
+        shipment.timing.lockWaitNanos += now - start;
         waitedNanos += now - lockedSince;
         lockedSince = now;
         return true;

@@ -97,7 +97,11 @@ final class Senders {
           TimeUnit.NANOSECONDS.toMillis(shipment.timing.lockedNanos));
       table.pace.noteBatch(shipment.setting, batch.rows.buffer.size(), System.nanoTime());
       table.batchSize.learn(
-          batch.rows, shipment.timing, table.neighbours.arePresent(), table.pace.setting().lanes);
+          batch.rows.count(),
+          batch.rows.buffer.size(),
+          shipment.timing,
+          table.neighbours.arePresent(),
+          table.pace.setting().lanes);
     } catch (RuntimeException | Error e) {
       task.stop.raise(e);
     } finally {

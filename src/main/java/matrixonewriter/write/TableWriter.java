@@ -55,7 +55,7 @@ public final class TableWriter {
     boolean locked = routes.lock != null && routes.first != Route.INSERT;
     oneAtATime = locked || strategy.overwrites();
     tableLock = new Semaphore(oneAtATime ? 1 : Integer.MAX_VALUE, true);
-    batchSize = new BatchSize(routes, config);
+    batchSize = BatchSize.of(routes, config, oneAtATime);
     pace = new Pace(routes, layout.isKeyed() || layout.orderMatters(), oneAtATime);
     neighbours = new Neighbours(routes, layout.isKeyed() && !staged);
     pool = new BatchPool(layout);

@@ -114,7 +114,10 @@ public final class TaskWriter {
 
   private void sendFillingWhile(Predicate<Batch> due) throws InterruptedException {
     while (!filling.isEmpty() && due.test(filling) && !trySendFilling()) {
-      table.pace.noteSourceWaited();
+      // A trial of more batches at once takes the server's time from the one that holds the lock.
+      if (!table.neighbours.arePresent()) {
+        table.pace.noteSourceWaited();
+      }
       lock.wait(POLL_MILLIS);
       task.stop.check();
     }

@@ -8,6 +8,9 @@ final class Timing {
   /** The part of that in which the table or its rows may have been locked. */
   long lockedNanos;
 
+  /** Not part of either: the wait for another session to give up the table's lock. */
+  long lockWaitNanos;
+
   /** The part in which a load travelled. */
   long loadNanos;
 
