@@ -47,6 +47,12 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
+      <!-- It is as lenient as the parser of DataX's file readers, and needs nothing that DataX's lib would shadow. -->
+      <groupId>com.univocity</groupId>
+      <artifactId>univocity-parsers</artifactId>
+      <version>2.9.1</version>
+    </dependency>
+    <dependency>
       <groupId>org.locationtech.jts</groupId>
       <artifactId>jts-core</artifactId>
       <version>1.20.0</version>

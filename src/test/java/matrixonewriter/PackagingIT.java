@@ -42,6 +42,7 @@ class PackagingIT {
                 "libs/jts-core",
                 "libs/mysql-connector-j",
                 "libs/picocli",
+                "libs/univocity-parsers",
                 "matrixonewriter.jar",
                 "plugin.json",
                 "plugin_job_template.json")

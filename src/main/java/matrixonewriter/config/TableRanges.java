@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 /**
  * Expands one item of {@code table}: a comma list whose names may hold a range, as in t_[00-15].
  */
-final class TableRanges {
+public final class TableRanges {
   private static final int MAX_TABLES = 100_000;
   private static final Pattern ITEM = Pattern.compile("(?:`[^`]*+`|[^,])++");
   private static final Pattern RANGE =
@@ -17,7 +17,7 @@ final class TableRanges {
 
   private TableRanges() {}
 
-  static List<String> expand(String written) {
+  public static List<String> expand(String written) {
     List<String> names = new ArrayList<>();
     for (Matcher items = ITEM.matcher(written); items.find(); ) {
       String item = items.group().trim();

@@ -157,7 +157,7 @@ public final class LoadJob {
     guard(
         () -> {
           try {
-            Source records = reader.adapt(source, target.destination, target.listedColumns());
+            Source records = reader.adapt(source, target.listedColumns());
             task.run(records, listener, retry, stop, tasks.size() == 1, reader.readsFiles());
           } catch (RuntimeException e) {
             // DataX shows only the first failure, so that must name every task's records in doubt.

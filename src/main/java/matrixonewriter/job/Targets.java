@@ -83,9 +83,9 @@ final class Targets {
                       link -> new Catalog(link, server.info()).entry(destination.table)));
       // As in mysqlwriter, "*" means the columns of the first table.
       columns = columns.isEmpty() ? reader.wildcardColumns(entry.table) : columns;
-      checked.put(
-          identity(destination),
-          new Target(destination, server, entry, columns, config, codecs(server)));
+      Target target = new Target(destination, server, entry, columns, config, codecs(server));
+      reader.checkInto(target.listedColumns());
+      checked.put(identity(destination), target);
     }
     Set<String> logged = new HashSet<>();
     Set<List<Object>> provenScratch = ConcurrentHashMap.newKeySet();

@@ -91,9 +91,19 @@ final class ClockShift {
         periods.values().stream().mapToLong(Long::longValue).toArray());
   }
 
-  /** Whether the reader gives the same value for two instants, as when summer time ends. */
-  boolean isAmbiguous() {
-    return IntStream.range(1, shifts.length).anyMatch(index -> shifts[index] > shifts[index - 1]);
+  /**
+   * The lengths in seconds of the periods whose clock times come twice, as when summer time ends.
+   */
+  long[] overlaps() {
+    return IntStream.range(1, shifts.length)
+        .mapToLong(index -> (shifts[index] - shifts[index - 1]) / 1000)
+        .filter(seconds -> seconds > 0)
+        .distinct()
+        .toArray();
+  }
+
+  boolean isSameAs(ClockShift other) {
+    return Arrays.equals(starts, other.starts) && Arrays.equals(shifts, other.shifts);
   }
 
   long instant(long readMillis) {

@@ -29,9 +29,17 @@ public final class DataxHome {
 
   private DataxHome() {}
 
+  private static Path folderOf(String reader) {
+    return Paths.get(System.getProperty(PROPERTY, ""), "plugin", "reader", reader);
+  }
+
+  static boolean hasReader(String reader) {
+    return Files.isDirectory(folderOf(reader));
+  }
+
   public static Path readerFolder(String reader) {
-    Path folder = Paths.get(System.getProperty(PROPERTY, ""), "plugin", "reader", reader);
-    if (!Files.isDirectory(folder)) {
+    Path folder = folderOf(reader);
+    if (!hasReader(reader)) {
       throw new WriterException("DataX's " + reader + " is not installed: there is no " + folder);
     }
     return folder;

@@ -15,10 +15,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import matrixonewriter.config.TableName;
-import matrixonewriter.config.WriterException;
-import org.jspecify.annotations.Nullable;
+import matrixonewriter.config.TableRanges;
 
-/** The parameters of a JDBC reader. With several tables or queries, the first stands for all. */
+/** The parameters of a JDBC reader, for one entry of its {@code connection}. */
 final class JdbcReader {
   private final String name;
   private final Map<?, ?> parameter;
@@ -30,13 +29,15 @@ final class JdbcReader {
     this.connection = connection;
   }
 
-  /** Null for a reader of another kind. */
-  static @Nullable JdbcReader of(String name, Map<?, ?> parameter) {
-    List<?> connections = Settings.list(parameter, "connection");
-    Object first = connections.isEmpty() ? null : connections.get(0);
-    return first instanceof Map && !Settings.text((Map<?, ?>) first, "jdbcUrl").isEmpty()
-        ? new JdbcReader(name, parameter, (Map<?, ?>) first)
-        : null;
+  /** None for a reader of another kind. */
+  static List<JdbcReader> of(String name, Map<?, ?> parameter) {
+    List<JdbcReader> readers = new ArrayList<>();
+    for (Object entry : Settings.list(parameter, "connection")) {
+      if (entry instanceof Map && !Settings.text((Map<?, ?>) entry, "jdbcUrl").isEmpty()) {
+        readers.add(new JdbcReader(name, parameter, (Map<?, ?>) entry));
+      }
+    }
+    return readers;
   }
 
   String password() {
@@ -45,63 +46,75 @@ final class JdbcReader {
 
   /** Whether DataX will read ranges of a table, which it writes as {@code 1 <= id AND id < 9}. */
   boolean splitsByKey() {
-    return !Settings.text(parameter, "splitPk").trim().isEmpty() && !table().isEmpty();
+    return !Settings.text(parameter, "splitPk").trim().isEmpty()
+        && !Settings.text(connection, "table").isEmpty();
+  }
+
+  /** Whether the job itself asks for NULL in place of a zero date. DataX does so unasked. */
+  boolean wantsZeroDatesAsNull() {
+    return Settings.text(connection, "jdbcUrl")
+        .matches("(?i).*zeroDateTimeBehavior=convert_?to_?null.*");
+  }
+
+  private List<SourceLogin> logins() {
+    String user = Settings.text(parameter, "username");
+    return Settings.texts(connection, "jdbcUrl").stream()
+        .map(url -> new SourceLogin(name, url.trim(), user, password()))
+        .collect(toList());
+  }
+
+  /** False for a reader that reaches its database in a way of its own. */
+  boolean hasDriver() {
+    return logins().stream().anyMatch(SourceLogin::hasDriver);
   }
 
   /** Connects as the reader does: to the first URL that answers, and with its session. */
-  SourceDatabase open() {
-    String user = Settings.text(parameter, "username");
-    WriterException failure = null;
-    for (String url : Settings.texts(connection, "jdbcUrl")) {
-      SourceLogin login = new SourceLogin(name, url.trim(), user, password());
+  SourceDatabase open() throws SQLException {
+    SQLException failure = null;
+    for (SourceLogin login : logins()) {
       try {
         // postgresqlreader ignores its session.
         return login.open(
             login.engine == Engine.POSTGRESQL ? emptyList() : Settings.texts(parameter, "session"));
-      } catch (WriterException e) {
+      } catch (SQLException e) {
         failure = e;
       }
     }
     throw requireNonNull(failure);
   }
 
-  /** The first table of a list such as {@code a,b} or a range such as {@code t_[0-7]}. */
-  private String table() {
-    return Settings.text(connection, "table")
-        .replaceFirst("(?s),.*", "")
-        .replaceFirst("(?<=\\w)\\[(\\d+)-\\d+]", "$1")
-        .trim();
+  /** One for each of the entry's tables or queries. */
+  List<ReaderQuery> queries() {
+    List<ReaderQuery> queries = new ArrayList<>();
+    for (String tables : Settings.texts(connection, "table")) {
+      for (String table : TableRanges.expand(tables)) {
+        queries.add(
+            ReaderQuery.ofTable(
+                table, Settings.texts(parameter, "column"), Settings.text(parameter, "where")));
+      }
+    }
+    for (String sql : Settings.texts(connection, "querySql")) {
+      queries.add(ReaderQuery.ofSql(queries.size() + 1, sql));
+    }
+    return queries;
   }
 
-  private String selected() {
-    return table().isEmpty() ? "*" : String.join(", ", Settings.texts(parameter, "column"));
-  }
-
-  private String from() {
-    String query = Settings.text(connection, "querySql").replaceFirst("[;\\s]+$", "");
-    // The line break ends a comment that closes the query.
-    return table().isEmpty() ? "(" + query + "\n) q" : table();
-  }
-
-  /** The columns of the reader's records. */
-  List<SourceColumn> columns(SourceDatabase source) throws SQLException {
-    return ResultColumns.of(source, selected(), from());
-  }
-
-  /** The reader's records as a table, with all that the source's catalog adds to them. */
+  /** The first query's records as a table, with all that the source's catalog adds to them. */
   SourceTable describe(SourceDatabase source) throws SQLException {
-    List<SourceColumn> read = columns(source);
-    String rows = "(SELECT " + selected() + " FROM " + from() + ") r";
-    if (table().isEmpty()) {
+    ReaderQuery query = queries().get(0);
+    List<SourceColumn> read = query.columns(source);
+    String rows = query.unfilteredRows();
+    String table = query.table;
+    if (table.isEmpty()) {
       return SourceTable.keyless(rows, read);
     }
     if (source.engine == Engine.OTHER) {
       List<String> unknown = singletonList("any keys but the primary, defaults and comments");
-      return new SourceTable(table(), rows, read, primaryKey(source), emptyList(), "", unknown)
+      return new SourceTable(table, rows, read, primaryKey(source, table), emptyList(), "", unknown)
           .selecting(rows, read, names(read));
     }
     source.execute(source.engine.useUtc);
-    List<String> resolved = source.catalog().resolve(table());
+    List<String> resolved = source.catalog().resolve(table);
     SourceTable whole = source.catalog().describe(resolved.get(0), resolved.get(1));
     List<String> written = Settings.texts(parameter, "column");
     List<String> origins = names(read);
@@ -115,7 +128,7 @@ final class JdbcReader {
       } else {
         // A cast of a column, such as the writer's warnings suggest, still has that column's type.
         Optional<SourceColumn> cast =
-            whole.columns.stream().filter(each -> ReaderCasts.of(each).equals(item)).findFirst();
+            whole.columns.stream().filter(each -> ReaderCasts.isCastOf(each, item)).findFirst();
         columns.set(index, cast.orElse(read.get(index)));
         origins.set(index, cast.map(column -> column.name).orElse(""));
       }
@@ -127,10 +140,11 @@ final class JdbcReader {
     return columns.stream().map(column -> column.name).collect(toList());
   }
 
-  private List<SourceTable.Key> primaryKey(SourceDatabase source) throws SQLException {
+  private static List<SourceTable.Key> primaryKey(SourceDatabase source, String table)
+      throws SQLException {
     DatabaseMetaData catalog = source.connection.getMetaData();
     List<String> path = new ArrayList<>();
-    for (String part : table().split("\\.", -1)) {
+    for (String part : table.split("\\.", -1)) {
       String bare = part.replaceAll("^[\"\\[`]|[\"\\]`]$", "");
       boolean folds = bare.equals(part) && catalog.storesUpperCaseIdentifiers();
       path.add(0, folds ? bare.toUpperCase(Locale.ROOT) : bare);
@@ -140,8 +154,7 @@ final class JdbcReader {
     try (ResultSet rows = catalog.getPrimaryKeys(null, schema, path.get(0))) {
       while (rows.next()) {
         if (parts.put(rows.getInt("KEY_SEQ"), rows.getString("COLUMN_NAME")) != null) {
-          throw new SQLException(
-              "several schemas have a table " + table() + "; write schema.table");
+          throw new SQLException("several schemas have a table " + table + "; write schema.table");
         }
       }
     }

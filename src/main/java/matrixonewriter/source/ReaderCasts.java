@@ -68,23 +68,26 @@ public final class ReaderCasts {
     }
   }
 
-  /** A warning where the reader, given the bare column, loses part of it. */
+  /** Whether an item of the reader's {@code column} is the cast of this column. */
+  static boolean isCastOf(SourceColumn column, String item) {
+    return item.equals(of(column)) || item.equals(named(column));
+  }
+
+  /** The name lets {@code ["*"]} find the target's column. */
+  private static String named(SourceColumn column) {
+    return of(column) + " AS " + column.sql();
+  }
+
+  /** A warning where the reader, given the bare column, keeps fewer digits than it has. */
   static Optional<String> warning(SourceColumn column) {
-    return Optional.ofNullable(loss(column))
+    return Optional.ofNullable(lostDigits(column.type))
         .map(loss -> "The reader " + loss + " in column " + column.name + ". " + remedy(column));
   }
 
-  private static @Nullable String loss(SourceColumn column) {
-    SourceType type = column.type;
+  private static @Nullable String lostDigits(SourceType type) {
     boolean mysql = type.engine == Engine.MYSQL;
-    if (type.name.equals("bit") && type.size > 1) {
-      return "turns each value into true or false";
-    }
-    if (type.name.matches("bit|bool")) {
-      return column.nullable ? "turns NULL into false" : null;
-    }
-    if (mysql && type.name.equals("time")) {
-      return "drops fractions of a second, and refuses times outside one day,";
+    if (mysql && type.name.equals("time") && type.scale > 0) {
+      return "drops fractions of a second";
     }
     if (type.name.matches("(date)?time.*") && type.scale > MILLISECOND_DIGITS) {
       return "drops microseconds";
@@ -92,14 +95,14 @@ public final class ReaderCasts {
     return mysql && type.name.equals("float") ? "keeps only six digits of each value" : null;
   }
 
-  private static String remedy(SourceColumn column) {
+  static String remedy(SourceColumn column) {
     Engine engine = column.type.engine;
     if (engine == Engine.OTHER) {
       return "Have it read CAST(" + column.sql() + " AS VARCHAR(40)) instead";
     }
     boolean needsUtc = engine == Engine.MYSQL && column.type.isInstant();
     return "Have it read "
-        + of(column)
+        + named(column)
         + " instead"
         + (needsUtc ? ", with " + engine.useUtc + " in its session" : "");
   }

@@ -1,26 +1,26 @@
 package matrixonewriter.source;
 
+import static java.util.Collections.singletonList;
 import static java.util.stream.Collectors.toList;
 
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.util.concurrent.CopyOnWriteArrayList;
 import matrixonewriter.config.Destination;
 import matrixonewriter.config.JdbcUrl;
+import matrixonewriter.config.Secrets;
 import matrixonewriter.config.WriterConfig;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.server.Dialect;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
+import matrixonewriter.server.StopSignal;
 import matrixonewriter.server.Table;
 import matrixonewriter.server.TableColumn;
-import matrixonewriter.server.Threads;
 import matrixonewriter.server.Trait;
 import matrixonewriter.write.Source;
 import org.jspecify.annotations.Nullable;
@@ -30,14 +30,16 @@ import org.slf4j.LoggerFactory;
 /** What the writer can learn about the records to come, from the reader's name and parameters. */
 public final class ReaderSchema {
   private static final Logger LOG = LoggerFactory.getLogger(ReaderSchema.class);
-  private static final long PATIENCE_SECONDS = 5;
+
+  /** For faults that pass. A source that is slow is awaited, as the reader would await it. */
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
 
   private final String name;
   private final WriterConfig config;
   private final TextFileReader files;
-  private final @Nullable JdbcReader jdbc;
-  private volatile RecordShape shape = RecordShape.UNKNOWN;
-  private volatile boolean losesRanges;
+  private final List<JdbcReader> jdbc;
+  private final List<RecordShape> shapes = new CopyOnWriteArrayList<>();
+  private boolean checked;
   private @Nullable SourceTable described;
 
   /** Touches nothing yet. */
@@ -55,69 +57,103 @@ public final class ReaderSchema {
 
   /** Runs before anything is changed. It may refuse the job, or warn of what the reader loses. */
   public void check() {
-    if (jdbc != null) {
-      shape = askBriefly(jdbc);
-      shape.warnOfLosses();
+    if (checked) {
+      return;
     }
-    if (losesRanges) {
+    checked = true;
+    jdbc.forEach(this::ask);
+    Header.requireOneOrder(
+        shapes.stream()
+            .filter(shape -> shape.followsTable)
+            .map(shape -> shape.header)
+            .collect(toList()));
+    shapes.stream()
+        .flatMap(RecordShape::warnings)
+        .distinct()
+        .forEach(warning -> LOG.warn("{}", warning));
+    if (readsFiles() && !config.columns.isEmpty()) {
+      files.inspect(config.columns);
+    }
+    if (config.createTable) {
+      shapes.forEach(RecordShape::requireExactInstants);
+      describe();
+    }
+  }
+
+  private void ask(JdbcReader reader) {
+    String obstacle =
+        !reader.hasDriver()
+            ? name + " has no JDBC driver that the writer can use"
+            : reader.queries().stream().anyMatch(ReaderQuery::callsProcedure)
+                ? "querySql is not a SELECT"
+                : null;
+    if (obstacle == null) {
+      LOG.info("Asking the source about the reader's columns and values");
+      shapes.addAll(
+          query(
+              reader,
+              "Asking the source for its columns",
+              source -> {
+                requireWholeRanges(reader, source);
+                return RecordShape.ask(reader, source);
+              }));
+    } else if (config.columns.isEmpty()) {
+      throw new WriterException(
+          "column [\"*\"] goes by the source's names, but "
+              + obstacle
+              + "; list the columns in the order of the reader's values");
+    } else {
+      LOG.info("Values are stored as the reader sends them, since {}", obstacle);
+    }
+  }
+
+  private static void requireWholeRanges(JdbcReader reader, SourceDatabase source)
+      throws SQLException {
+    if (source.engine == Engine.MYSQL
+        && reader.splitsByKey()
+        && Dialect.of(source.values("SELECT version()").get(0))
+            .has(Trait.MIRRORED_RANGE_LOSES_ROWS)) {
       throw new WriterException(
           "the reader's splitPk would lose rows: it reads ranges such as 1 <= id AND id < 101, and"
               + " this MatrixOne answers them with only some of their rows. Remove splitPk, or give"
               + " querySql a list of ranges written as id >= 1 AND id < 101");
     }
-    if (config.createTable) {
-      describe();
-    }
   }
 
-  /** The job can run without an answer, so it does not wait long for one. */
-  private RecordShape askBriefly(JdbcReader reader) {
-    FutureTask<RecordShape> answer = new FutureTask<>(() -> ask(reader));
-    Threads.daemon("source", answer).start();
+  private interface Question<T> {
+    T to(SourceDatabase source) throws SQLException;
+  }
+
+  private static <T> T query(JdbcReader reader, String what, Question<T> question) {
+    Secrets secrets = TargetLogin.secret(reader.password());
     try {
-      return answer.get(PATIENCE_SECONDS, TimeUnit.SECONDS);
-    } catch (ExecutionException | TimeoutException e) {
-      LOG.warn(
-          "The source could not be asked for its columns, so [\"*\"] goes by position and times are"
-              + " stored as the reader shows them: {}",
-          e.getCause() == null
-              ? "no answer within " + PATIENCE_SECONDS + " s"
-              : TargetLogin.secret(reader.password()).describe(e.getCause()));
-      return RecordShape.UNKNOWN;
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new WriterException("interrupted");
-    }
-  }
-
-  private RecordShape ask(JdbcReader reader) throws SQLException {
-    try (SourceDatabase source = reader.open()) {
-      losesRanges =
-          source.engine == Engine.MYSQL
-              && reader.splitsByKey()
-              && Dialect.of(source.values("SELECT version()").get(0))
-                  .has(Trait.MIRRORED_RANGE_LOSES_ROWS);
-      return RecordShape.ask(reader, source);
+      return new Retry(PATIENCE, secrets, new StopSignal())
+          .run(
+              what,
+              () -> {
+                try (SourceDatabase source = reader.open()) {
+                  return question.to(source);
+                }
+              });
+    } catch (WriterException e) {
+      throw secrets.clean(e);
     }
   }
 
   /** The table that createTable makes of the reader's records. */
   private SourceTable describe() {
     if (described == null) {
-      SourceTable read = jdbc != null ? describe(jdbc) : describeFiles();
+      SourceTable read = jdbc.isEmpty() ? describeFiles() : describe(jdbc.get(0));
       described = config.columns.isEmpty() ? read : read.renamed(config.columns);
     }
     return described;
   }
 
   private static SourceTable describe(JdbcReader reader) {
-    try (SourceDatabase source = reader.open()) {
-      return NumberWidths.measure(source, reader.describe(source));
-    } catch (SQLException | WriterException e) {
-      throw new WriterException(
-          "createTable could not ask the source for its columns: "
-              + TargetLogin.secret(reader.password()).describe(e));
-    }
+    return query(
+        reader,
+        "Describing the source for createTable",
+        source -> NumberWidths.measure(source, reader.describe(source)));
   }
 
   private SourceTable describeFiles() {
@@ -139,7 +175,8 @@ public final class ReaderSchema {
     Set<JdbcUrl> present = new HashSet<>();
     for (Destination table : config.destinations) {
       if (config.createTable && !present.contains(table.url)) {
-        Retry retry = TargetLogin.briefRetry(config);
+        check();
+        Retry retry = new Retry(PATIENCE, config.secrets, new StopSignal());
         try (Server server = TargetLogin.connectOutsideDatabase(config, table.url)) {
           String database = table.table.database();
           if (server.withRollback(link -> TargetLogin.databaseDdl(link, database)).isEmpty()) {
@@ -163,20 +200,31 @@ public final class ReaderSchema {
 
   /** The target's columns that {@code ["*"]} stands for, in the order of the reader's values. */
   public List<String> wildcardColumns(Table target) {
-    List<SourceColumn> read = config.createTable ? describe().columns : shape.columns;
-    List<String> matched =
-        Wildcard.match(
-            read.stream().map(column -> column.name).collect(toList()), target.columnNames());
+    List<Header> headers = shapes.stream().map(shape -> shape.header).collect(toList());
+    if (config.createTable) {
+      // The first of them named the columns, and a cast's label is not its column's name.
+      Header.requireOneOrder(headers);
+      headers = singletonList(new Header("the source", describe().columnNames()));
+    } else if (readsFiles()) {
+      headers = files.inspect(target.columnNames());
+    }
+    List<String> matched = Wildcard.match(headers, target);
     if (!matched.equals(target.columnNames())) {
       LOG.info("Matching [\"*\"] by name: {}", String.join(", ", matched));
     }
     return matched;
   }
 
+  /** Runs before the first row, once it is known which columns the values go to. */
+  public void checkInto(List<TableColumn> columns) {
+    shapes.forEach(shape -> shape.requireExactInstants(columns, shapes.get(0)));
+  }
+
   /** One task's records, corrected for the columns that their values go to. */
-  public Source adapt(Source records, Destination table, List<TableColumn> columns) {
-    return readsFiles()
-        ? files.withoutByteOrderMark(records)
-        : shape.keepingInstants(records, columns);
+  public Source adapt(Source records, List<TableColumn> columns) {
+    if (readsFiles()) {
+      return files.clean(records, columns.size());
+    }
+    return shapes.isEmpty() ? records : shapes.get(0).keepingInstants(records, columns);
   }
 }

@@ -1,59 +1,123 @@
 package matrixonewriter.source;
 
-import static java.util.Collections.emptyList;
+import static java.util.stream.Collectors.toList;
 
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import matrixonewriter.config.WriterException;
 import matrixonewriter.server.TableColumn;
 import matrixonewriter.value.Moment;
 import matrixonewriter.write.Source;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/** What a JDBC reader's records hold, as its source tells before the job starts. */
+/** What the records of one table or query of a JDBC reader hold, as its source tells. */
 final class RecordShape {
-  static final RecordShape UNKNOWN = new RecordShape(emptyList(), ClockShift.NONE);
-
-  private static final Logger LOG = LoggerFactory.getLogger(RecordShape.class);
-
-  final List<SourceColumn> columns;
+  final Header header;
+  final boolean followsTable;
+  private final List<SourceColumn> columns;
   private final ClockShift shift;
 
-  private RecordShape(List<SourceColumn> columns, ClockShift shift) {
+  /** What the rows hold that is wrong only if it goes into a TIMESTAMP. */
+  private final List<Misreading> misreadInstants;
+
+  private RecordShape(
+      ReaderQuery query,
+      List<SourceColumn> columns,
+      ClockShift shift,
+      List<Misreading> misreadInstants) {
+    header =
+        new Header(query.origin, columns.stream().map(column -> column.name).collect(toList()));
+    followsTable = query.followsTable;
     this.columns = columns;
     this.shift = shift;
+    this.misreadInstants = misreadInstants;
   }
 
-  static RecordShape ask(JdbcReader reader, SourceDatabase source) throws SQLException {
-    List<SourceColumn> columns = reader.columns(source);
-    boolean shifted =
-        source.engine == Engine.MYSQL
-            && columns.stream().anyMatch(column -> column.type.isInstant());
-    return new RecordShape(columns, shifted ? ClockShift.measure(source) : ClockShift.NONE);
-  }
-
-  void warnOfLosses() {
-    for (SourceColumn column : columns) {
-      ReaderCasts.warning(column).ifPresent(warning -> LOG.warn("{}", warning));
-      if (column.type.isInstant() && shift.isAmbiguous()) {
-        LOG.warn(
-            "In column {}, the reader cannot tell apart the two hours that share a clock time when"
-                + " summer time ends. Put {} in its session",
-            column.name,
-            Engine.MYSQL.useUtc);
+  /**
+   * One for each of the reader's queries. Refuses rows with a value that the reader would change.
+   */
+  static List<RecordShape> ask(JdbcReader reader, SourceDatabase source) throws SQLException {
+    List<RecordShape> shapes = new ArrayList<>();
+    ClockShift shift = ClockShift.NONE;
+    for (ReaderQuery query : reader.queries()) {
+      List<SourceColumn> columns = query.columns(source);
+      if (shift == ClockShift.NONE
+          && source.engine == Engine.MYSQL
+          && columns.stream().anyMatch(column -> column.type.isInstant())) {
+        shift = ClockShift.measure(source);
       }
+      List<Misreading> held = new ArrayList<>();
+      for (int place = 0; place < columns.size(); place++) {
+        held.addAll(Misreading.of(place, columns.get(place), shift, reader.wantsZeroDatesAsNull()));
+      }
+      if (!held.isEmpty()) {
+        held = Misreading.find(held, source, query, columns.size());
+      }
+      Misreading.refuse(
+          held.stream().filter(one -> !one.keepsClockTime).collect(toList()), query.origin);
+      shapes.add(new RecordShape(query, columns, shift, held));
     }
+    return shapes;
+  }
+
+  Stream<String> warnings() {
+    return columns.stream()
+        .map(ReaderCasts::warning)
+        .filter(Optional::isPresent)
+        .map(Optional::get);
+  }
+
+  /** For createTable, which gives each instant a TIMESTAMP. */
+  void requireExactInstants() {
+    Misreading.refuse(misreadInstants, header.origin);
+  }
+
+  /**
+   * Refuses records whose instants would be wrong, if they are corrected as those of {@code first}.
+   */
+  void requireExactInstants(List<TableColumn> targets, RecordShape first) {
+    int[] places = instantPlaces(targets);
+    Misreading.refuse(
+        misreadInstants.stream()
+            .filter(one -> Arrays.binarySearch(places, one.place) >= 0)
+            .collect(toList()),
+        header.origin);
+    boolean samePlaces = Arrays.equals(places, first.instantPlaces(targets));
+    if (!samePlaces || (places.length > 0 && !shift.isSameAs(first.shift))) {
+      throw new WriterException(
+          header.origin
+              + " and "
+              + first.header.origin
+              + (samePlaces
+                  ? " show their times in different zones; put "
+                      + Engine.MYSQL.useUtc
+                      + " in the reader's session"
+                  : " differ in which of their times are instants; load them in separate jobs"));
+    }
+  }
+
+  /**
+   * The places of the instants that go to a TIMESTAMP. A record may leave out generated columns.
+   */
+  private int[] instantPlaces(List<TableColumn> listed) {
+    List<TableColumn> targets =
+        listed.stream()
+            .filter(target -> listed.size() == columns.size() || !target.generated)
+            .collect(toList());
+    return IntStream.range(0, Math.min(columns.size(), targets.size()))
+        .filter(place -> columns.get(place).type.isInstant())
+        .filter(place -> targets.get(place).kind.equals("timestamp"))
+        .toArray();
   }
 
   /** Marks each instant that goes to a TIMESTAMP. Other columns get the clock time as read. */
   Source keepingInstants(Source records, List<TableColumn> targets) {
-    int[] places =
-        IntStream.range(0, columns.size() == targets.size() ? columns.size() : 0)
-            .filter(place -> columns.get(place).type.isInstant())
-            .filter(place -> targets.get(place).kind.equals("timestamp"))
-            .toArray();
+    int[] places = instantPlaces(targets);
     if (places.length == 0) {
       return records;
     }

@@ -2,10 +2,8 @@ package matrixonewriter.source;
 
 import static java.util.Collections.emptyList;
 
-import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,24 +18,17 @@ final class ResultColumns {
 
   private ResultColumns() {}
 
-  /** Reads no row. {@code from} is what follows FROM. */
-  static List<SourceColumn> of(SourceDatabase source, String columns, String from)
-      throws SQLException {
-    try (Statement statement = source.connection.createStatement();
-        ResultSet none =
-            statement.executeQuery("SELECT " + columns + " FROM " + from + " WHERE 1 = 0")) {
-      ResultSetMetaData result = none.getMetaData();
-      List<SourceColumn> described = new ArrayList<>();
-      for (int index = 1; index <= result.getColumnCount(); index++) {
-        described.add(
-            new SourceColumn(
-                result.getColumnLabel(index),
-                type(source.engine, result, index),
-                result.isNullable(index) != ResultSetMetaData.columnNoNulls,
-                SourceColumn.Extras.NONE));
-      }
-      return described;
+  static List<SourceColumn> of(Engine engine, ResultSetMetaData result) throws SQLException {
+    List<SourceColumn> described = new ArrayList<>();
+    for (int index = 1; index <= result.getColumnCount(); index++) {
+      described.add(
+          new SourceColumn(
+              result.getColumnLabel(index),
+              type(engine, result, index),
+              result.isNullable(index) != ResultSetMetaData.columnNoNulls,
+              SourceColumn.Extras.NONE));
     }
+    return described;
   }
 
   private static SourceType type(Engine engine, ResultSetMetaData result, int index)

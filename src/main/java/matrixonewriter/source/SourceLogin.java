@@ -31,15 +31,32 @@ public final class SourceLogin {
 
   /** A connection through the reader plugin's own driver, with a session in UTC. */
   public SourceDatabase open() {
-    return open(singletonList(engine.useUtc));
-  }
-
-  SourceDatabase open(List<String> session) {
     try {
-      return new SourceDatabase(engine, connect(), session);
+      return open(singletonList(engine.useUtc));
     } catch (SQLException e) {
       throw new WriterException("Connecting to " + this + " as " + user + " failed", e);
     }
+  }
+
+  SourceDatabase open(List<String> session) throws SQLException {
+    return new SourceDatabase(engine, connect(), session);
+  }
+
+  boolean hasDriver() {
+    return DataxHome.hasReader(reader) && driver() != null;
+  }
+
+  private @Nullable Driver driver() {
+    for (Driver driver : ServiceLoader.load(Driver.class, DataxHome.readerClasses(reader))) {
+      try {
+        if (driver.acceptsURL(url)) {
+          return driver;
+        }
+      } catch (SQLException e) {
+        throw new WriterException("the driver of " + reader + " cannot read the URL " + this);
+      }
+    }
+    return null;
   }
 
   private Connection connect() throws SQLException {
@@ -56,16 +73,15 @@ public final class SourceLogin {
     } else if (engine == Engine.POSTGRESQL) {
       properties.setProperty("loginTimeout", Integer.toString(CONNECT_SECONDS));
     }
-    for (Driver driver : ServiceLoader.load(Driver.class, DataxHome.readerClasses(reader))) {
-      Connection connection = driver.acceptsURL(url) ? driver.connect(url, properties) : null;
-      if (connection != null) {
-        if (engine == Engine.MYSQL) {
-          connection.setNetworkTimeout(Runnable::run, 0);
-        }
-        return connection;
-      }
+    Driver driver = driver();
+    Connection connection = driver == null ? null : driver.connect(url, properties);
+    if (connection == null) {
+      throw new SQLException("no driver of " + reader + " takes this URL");
     }
-    throw new SQLException("no driver of " + reader + " takes this URL");
+    if (engine == Engine.MYSQL) {
+      connection.setNetworkTimeout(Runnable::run, 0);
+    }
+    return connection;
   }
 
   /** The URL without the parts that may hold a password. */

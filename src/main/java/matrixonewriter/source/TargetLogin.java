@@ -103,12 +103,8 @@ public final class TargetLogin {
 
   private static Server connect(WriterConfig config, JdbcUrl url) {
     Server server = new Server(config, url);
-    server.connect(briefRetry(config));
+    server.connect(new Retry(LOGIN_PATIENCE, config.secrets, new StopSignal()));
     return server;
-  }
-
-  static Retry briefRetry(WriterConfig config) {
-    return new Retry(LOGIN_PATIENCE, config.secrets, new StopSignal());
   }
 
   /** CREATE DATABASE where it is missing, and otherwise nothing. */

@@ -4,39 +4,67 @@ import static java.util.stream.Collectors.toList;
 
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.server.Table;
 
 /** Decides which of the target's columns {@code ["*"]} stands for. */
 final class Wildcard {
   private Wildcard() {}
 
+  /** The target's columns in the order of the values, which must be the same for every header. */
+  static List<String> match(List<Header> headers, Table target) {
+    List<String> all = target.columnNames();
+    List<String> stored =
+        target.columns.stream()
+            .filter(column -> !column.generated)
+            .map(column -> column.name)
+            .collect(toList());
+    List<String> agreed = all;
+    for (Header header : headers) {
+      List<String> matched = match(header, all, stored);
+      if (header != headers.get(0) && !matched.equals(agreed)) {
+        throw header.unlike(headers.get(0));
+      }
+      agreed = matched;
+    }
+    return agreed;
+  }
+
   /**
-   * The target's columns in the order of the values: by name where the target has all of the
-   * source's names, and otherwise by position.
+   * By name where the target has all of the header's names, and otherwise by position. {@code
+   * stored} lacks the generated columns, which a record may leave out.
    */
-  static List<String> match(List<String> source, List<String> target) {
-    List<String> lower = lowerCase(target);
-    List<Integer> places = lowerCase(source).stream().map(lower::indexOf).collect(toList());
-    if (source.isEmpty()) {
-      return target;
+  static List<String> match(Header header, List<String> all, List<String> stored) {
+    List<String> named = header.names.stream().map(name -> find(name, all)).collect(toList());
+    if (!named.contains("") && new HashSet<>(named).size() == named.size()) {
+      return named;
     }
-    if (!places.contains(-1) && new HashSet<>(places).size() == places.size()) {
-      return places.stream().map(target::get).collect(toList());
-    }
-    for (int place = 0; source.size() == target.size() && place < source.size(); place++) {
-      if (places.get(place) >= 0 && !places.get(places.get(place)).equals(places.get(place))) {
+    List<String> byPosition = named.size() == stored.size() ? stored : all;
+    for (int place = 0; named.size() == byPosition.size() && place < named.size(); place++) {
+      String name = named.get(place);
+      int own = byPosition.indexOf(name);
+      if (!name.isEmpty() && (own < 0 || !named.get(own).equals(name))) {
         throw new WriterException(
             String.format(
                 "column [\"*\"] would put the source's %s into %s, though the table has a column of"
-                    + " that name; list the columns in the order of the source's: %s",
-                source.get(place), target.get(place), String.join(", ", source)));
+                    + " that name; list the columns in the order of %s: %s",
+                header.names.get(place),
+                byPosition.get(place),
+                header.origin,
+                String.join(", ", header.names)));
       }
     }
-    return target;
+    return all;
   }
 
-  private static List<String> lowerCase(List<String> names) {
-    return names.stream().map(name -> name.toLowerCase(Locale.ROOT)).collect(toList());
+  /** The one column with this name, however it is spelt, or empty text. */
+  private static String find(String name, List<String> columns) {
+    List<String> found = columns.stream().filter(name::equalsIgnoreCase).collect(toList());
+    if (found.isEmpty() && !Header.plain(name).isEmpty()) {
+      String plain = Header.plain(name);
+      found =
+          columns.stream().filter(column -> Header.plain(column).equals(plain)).collect(toList());
+    }
+    return found.size() == 1 ? found.get(0) : "";
   }
 }

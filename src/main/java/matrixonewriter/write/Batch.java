@@ -18,6 +18,9 @@ final class Batch {
   /** Records that a codec refused meanwhile. They are reported already, and wait to be counted. */
   int refused;
 
+  /** Empty rows of a file, which wait to be counted as skipped. */
+  int emptyRows;
+
   /** What this batch holds of {@link MemoryBudget#LARGE_ROWS}. */
   int largeRowBytes;
 
@@ -30,7 +33,12 @@ final class Batch {
   }
 
   boolean isEmpty() {
-    return rows.count() == 0 && refused == 0;
+    return rows.count() == 0 && refused == 0 && emptyRows == 0;
+  }
+
+  /** The records that were not encoded, and that no commit has counted yet. */
+  Tally unsent() {
+    return Tally.unwritten(emptyRows, refused);
   }
 
   long heapBytes() {
@@ -58,6 +66,7 @@ final class Batch {
 
     hasKeylessRow = false;
     refused = 0;
+    emptyRows = 0;
     return largeRowBytes == 0 && mostBytes <= allowedBytes + allowedBytes / 8;
   }
 }

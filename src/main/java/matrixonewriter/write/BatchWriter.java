@@ -40,9 +40,7 @@ final class BatchWriter {
   /** Returns once every row is committed, skipped or reported. */
   void write(Shipment shipment) {
     Batch batch = shipment.batch;
-    Committer committer =
-        new Committer(
-            task, planner, shipment, () -> totals.plus(Tally.unwritten(0, batch.refused)));
+    Committer committer = new Committer(task, planner, shipment, () -> totals.plus(batch.unsent()));
     int count = batch.rows.count();
     int next = 0;
     int size = count;
@@ -142,7 +140,8 @@ final class BatchWriter {
   }
 
   private void add(Batch batch, Tally ended) {
-    totals = totals.plus(ended).plus(Tally.unwritten(0, batch.refused));
+    totals = totals.plus(ended).plus(batch.unsent());
     batch.refused = 0;
+    batch.emptyRows = 0;
   }
 }

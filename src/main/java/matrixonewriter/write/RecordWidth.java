@@ -18,6 +18,7 @@ final class RecordWidth {
   private final boolean raggedLines;
   private final @Nullable Object[] widened;
   private int expected;
+  private boolean started;
 
   RecordWidth(Layout layout, boolean raggedLines) {
     this.raggedLines = raggedLines;
@@ -30,13 +31,19 @@ final class RecordWidth {
     expected = listed.size();
   }
 
+  boolean isEmptyRow(@Nullable Object[] values) {
+    return raggedLines && values.length == 0;
+  }
+
   /** A value for each listed column, or null for a ragged line. */
   @Nullable Object @Nullable [] fit(long recordNumber, @Nullable Object[] values) {
-    if (recordNumber == 1 && values.length == stored.length) {
+    boolean first = !started;
+    started = true;
+    if (first && values.length == stored.length) {
       expected = stored.length;
     }
     if (values.length != expected) {
-      if (recordNumber == 1 || !raggedLines) {
+      if (first || !raggedLines) {
         throw new WriterException(
             "record "
                 + recordNumber

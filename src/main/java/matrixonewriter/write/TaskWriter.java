@@ -50,7 +50,12 @@ public final class TaskWriter {
     long read = 0;
     try {
       for (@Nullable Object[] values = source.next(); values != null; values = source.next()) {
-        add(++read, values);
+        if (width.isEmptyRow(values)) {
+          skip();
+        } else {
+          add(read + 1, values);
+        }
+        read++;
       }
       synchronized (lock) {
         sendFilling();
@@ -83,9 +88,7 @@ public final class TaskWriter {
       MemoryBudget.LARGE_ROWS.take(largeRowBytes);
     }
     synchronized (lock) {
-      if (filling.isEmpty()) {
-        fillingSince = System.nanoTime();
-      }
+      noteFirstRecord();
       filling.largeRowBytes += largeRowBytes;
       task.stop.check();
       if (values != null && rejection == null) {
@@ -105,6 +108,19 @@ public final class TaskWriter {
     }
     if (rejection != null) {
       task.listener.rejected(rejection);
+    }
+  }
+
+  private void skip() {
+    synchronized (lock) {
+      noteFirstRecord();
+      filling.emptyRows++;
+    }
+  }
+
+  private void noteFirstRecord() {
+    if (filling.isEmpty()) {
+      fillingSince = System.nanoTime();
     }
   }
 

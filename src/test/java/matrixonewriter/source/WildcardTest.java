@@ -18,19 +18,36 @@ class WildcardTest {
   @CsvSource({
     "ID fax city, id fax city",
     "fax id, fax id",
+    "F-A-X Ci_ty, fax city",
     "a b c, id city fax",
     "id town fax, id city fax",
     "id id fax, id city fax"
   })
   void goesByNameWhereItCanAndElseByPosition(String source, String expected) {
-    assertEquals(asList(expected.split(" ")), Wildcard.match(asList(source.split(" ")), TARGET));
+    assertEquals(asList(expected.split(" ")), match(source, TARGET, TARGET));
   }
 
   @Test
   void refusesToPutAColumnIntoAnotherOfADifferentName() {
     WriterException refusal =
-        assertThrows(
-            WriterException.class, () -> Wildcard.match(asList("id", "fax", "town"), TARGET));
+        assertThrows(WriterException.class, () -> match("id fax town", TARGET, TARGET));
     assertTrue(refusal.getMessage().contains("fax into city"), refusal.getMessage());
+  }
+
+  @Test
+  void refusesThatBesideAGeneratedColumnToo() {
+    List<String> all = asList("id", "twice", "city", "fax");
+    assertEquals(all, match("a b c", all, TARGET));
+    assertThrows(WriterException.class, () -> match("id fax town", all, TARGET));
+  }
+
+  @Test
+  void anExactNameWinsOverAnotherSpelling() {
+    List<String> target = asList("ab", "a_b");
+    assertEquals(asList("a_b", "ab"), match("A_B ab", target, target));
+  }
+
+  private static List<String> match(String source, List<String> all, List<String> stored) {
+    return Wildcard.match(new Header("table s", asList(source.split(" "))), all, stored);
   }
 }
