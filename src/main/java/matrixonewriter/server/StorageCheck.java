@@ -110,10 +110,8 @@ final class StorageCheck {
     boolean temporary = dialect.has(Trait.STORES_TEMPORARY_TABLES);
     try {
       link.execute("BEGIN");
-      if (!temporary) {
-        // A user may be able to create a table, and not to drop it.
-        link.execute("DROP TABLE IF EXISTS " + table);
-      }
+      // A user may be able to create a table, and not to drop it.
+      link.execute("DROP TABLE IF EXISTS " + table);
       link.execute(
           "CREATE " + (temporary ? "TEMPORARY " : "") + "TABLE " + table + " (n INT PRIMARY KEY)");
     } catch (SQLException e) {
