@@ -55,7 +55,7 @@ final class StorageCheck {
 
   /**
    * Returns if the link's next transaction will be stored, and otherwise throws a transient error.
-   * A link for batches is left in that transaction.
+   * A link for batches may be left in that transaction.
    */
   void require(Link link, Dialect dialect, boolean forBatches) throws SQLException {
     State state = link.storage;
@@ -76,6 +76,8 @@ final class StorageCheck {
       }
     }
     askStorage(link, state, forBatches);
+    // This transaction began before the node had passed.
+    link.rollback();
     state.checked = true;
     state.checkedAt = System.nanoTime();
   }
@@ -171,7 +173,6 @@ final class StorageCheck {
                 + e.getMessage(),
             e);
       }
-      link.rollback();
     }
   }
 
