@@ -29,6 +29,10 @@ final class Misreading {
   /** Java's calendar lacks these days. */
   private static final LocalDateTime CALENDAR_GAP = LocalDateTime.of(1582, 10, 5, 0, 0);
 
+  /** It is tried on every row, so the cheap tests come first. */
+  private static final String IMPOSSIBLE_DATE =
+      "(%s < '0001-01-01' OR MONTH(%s) = 0 OR (DAY(%s) NOT BETWEEN 1 AND 28 AND DAY(%s) NOT BETWEEN 1 AND DAY(LAST_DAY(%s))))";
+
   private static final int CALENDAR_GAP_DAYS = 10;
   private static final int FIRST_ZONE_YEAR = 1901;
   private static final int YEARS_AHEAD = 20;
@@ -109,13 +113,17 @@ final class Misreading {
     if (type.isDated() && mysql) {
       conditions.put(
           "a zero or impossible date, which the reader would turn into NULL or another date",
-          "(YEAR(%s) = 0 OR MONTH(%s) = 0 OR DAY(%s) = 0 OR (DAY(%s) > 28 AND DAY(%s) > DAY(LAST_DAY(%s))))"
+          (type.isInstant() ? "YEAR(%s) = 0" : IMPOSSIBLE_DATE)
               + (zeroDatesAreNull ? " AND YEAR(%s) + MONTH(%s) + DAY(%s) > 0" : ""));
     }
-    if (type.isDated() && type.engine != Engine.OTHER && (mysql || !type.isInstant())) {
+    String skipped =
+        type.isDated() && type.engine != Engine.OTHER && (mysql || !type.isInstant())
+            ? skipped(type)
+            : "";
+    if (!skipped.isEmpty()) {
       conditions.put(
           "a date or time that Java's calendar skips in DataX's zone, which the reader would move",
-          skipped(type));
+          skipped);
     }
     return conditions;
   }
@@ -123,7 +131,9 @@ final class Misreading {
   /** The ten days of 1582, and the hours at which summer time starts in this JVM's zone. */
   private static String skipped(SourceType type) {
     StringJoiner gaps = new StringJoiner(" OR ");
-    gaps.add(between(CALENDAR_GAP, CALENDAR_GAP.plusDays(CALENDAR_GAP_DAYS)));
+    if (!type.isInstant()) {
+      gaps.add(between(CALENDAR_GAP, CALENDAR_GAP.plusDays(CALENDAR_GAP_DAYS)));
+    }
     ZoneRules rules = ZoneId.systemDefault().getRules();
     int lastYear = LocalDateTime.now(ZoneOffset.UTC).getYear() + YEARS_AHEAD;
     ZoneOffsetTransition change =
@@ -148,7 +158,7 @@ final class Misreading {
 
   private static String between(LocalDateTime start, LocalDateTime end) {
     DateTimeFormatter literal = DateTimeFormatter.ofPattern("''yyyy-MM-dd HH:mm:ss''", Locale.ROOT);
-    return "(%s >= " + literal.format(start) + " AND %s < " + literal.format(end) + ")";
+    return "(%s < " + literal.format(end) + " AND %s >= " + literal.format(start) + ")";
   }
 
   /** Those of the candidates that some row really holds. It reads the query's rows once. */
@@ -203,7 +213,10 @@ final class Misreading {
         conditions.stream()
                 .map(condition -> "MAX(CASE WHEN " + condition + " THEN 1 ELSE 0 END)")
                 .collect(joining(", ", "SELECT ", " FROM "))
-            + rows;
+            + rows
+            // The filter spares most rows the aggregates.
+            + " WHERE "
+            + String.join(" OR ", conditions);
     // A query may call a function that writes, so whatever it does is undone.
     source.connection.setAutoCommit(false);
     try (Statement statement = source.connection.createStatement();
