@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** No job moves a table's AUTO_INCREMENT counter much further than INSERTs would. */
 class AutoIncrementIT extends DatabaseTest {
-  private static final int ROWS = 3000;
+  private static final int ROWS = 7000;
   private static final String TABLE =
       "CREATE TABLE t (id SMALLINT AUTO_INCREMENT PRIMARY KEY, v VARCHAR(9), UNIQUE KEY (v))";
 

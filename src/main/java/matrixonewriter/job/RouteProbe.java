@@ -130,17 +130,11 @@ final class RouteProbe {
 
   private Route firstRoute(@Nullable String loadObstacle) {
     String obstacle = loadObstacle == null ? layout.directObstacle() : loadObstacle;
-    if (obstacle == null && layout.quirks.localLoadUsesUpIds) {
-      String noScratch = scratchObstacle(Action.insert(new int[0]));
-      String why = ", because a direct load would use up the table's AUTO_INCREMENT values";
-      description =
-          noScratch == null
-              ? "bulk load through a scratch table" + why
-              : "inline bulk load" + why + ", and " + noScratch;
-      return noScratch == null ? Route.SCRATCH : Route.DIRECT;
-    }
     if (obstacle == null) {
-      description = "bulk load";
+      description =
+          layout.quirks.localLoadUsesUpIds
+              ? "bulk load, inline or through a scratch table, because the table has AUTO_INCREMENT"
+              : "bulk load";
       return Route.DIRECT;
     }
     if (loadObstacle == null) {

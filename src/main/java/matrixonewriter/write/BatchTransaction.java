@@ -43,7 +43,7 @@ final class BatchTransaction {
     this.to = to;
     table = task.table;
     batch = shipment.batch;
-    route = table.pace.route(shipment.setting);
+    route = table.pace.route(shipment.setting, to - from);
   }
 
   /** {@code totals} gives the task's counts before this run, once earlier batches have ended. */
@@ -54,7 +54,7 @@ final class BatchTransaction {
         // No connection is taken up by waiting.
         awaitTable();
         shipment.setting = table.pace.setting();
-        route = table.pace.route(shipment.setting);
+        route = table.pace.route(shipment.setting, to - from);
         if (route == Route.SCRATCH) {
           releaseTable();
         }

@@ -39,6 +39,9 @@ final class Pace {
   /** Bytes a second. A near server takes a load five times as fast as this, or more. */
   private static final double SLOW_LINK = 4e6;
 
+  /** An inline load costs more for each row, so above this a scratch table is worth making. */
+  private static final int MAX_INLINE_ROWS = 4000;
+
   private static final int LEAST_TIMED_BYTES = 1 << 17;
   private static final long TRIAL_NANOS = TimeUnit.SECONDS.toNanos(2);
   private static final long FIRST_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(8);
@@ -82,8 +85,15 @@ final class Pace {
     return setting;
   }
 
-  Route route(Setting used) {
-    return overlapsByScratch && used.lanes > 1 ? Route.SCRATCH : routes.first;
+  /** The route for a transaction of so many rows. */
+  Route route(Setting used, int rows) {
+    if (overlapsByScratch && used.lanes > 1) {
+      return Route.SCRATCH;
+    }
+    boolean inline = routes.first == Route.DIRECT && routes.layout.quirks.localLoadUsesUpIds;
+    return inline && rows > MAX_INLINE_ROWS && routes.allowsScratch(Action.Kind.INSERT)
+        ? Route.SCRATCH
+        : routes.first;
   }
 
   /** The reader was held up, so sending faster would help. */
