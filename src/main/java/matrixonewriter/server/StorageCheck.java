@@ -19,8 +19,11 @@ import org.jspecify.annotations.Nullable;
  * afterwards.
  */
 final class StorageCheck {
-  /** The storage cannot restart in less, so for this long a node still knows where it is. */
-  private static final long FRESH_NANOS = TimeUnit.SECONDS.toNanos(1);
+  /**
+   * For this long a node still knows where the storage is. Even an empty one takes three times as
+   * long to restart.
+   */
+  private static final long FRESH_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
   /** By itself, a node asks this often where the storage is. */
   private static final long REFRESH_NANOS = TimeUnit.SECONDS.toNanos(10);
