@@ -46,6 +46,13 @@ public enum Fault {
       Pattern.compile(
           "context (canceled|deadline)|timeout|timed out|connection re|broken pipe|closed|not ready|shutting down|\\beof\\b");
 
+  /**
+   * A node's own connection to another has failed. MatrixOne passes that on under no code of its
+   * own.
+   */
+  private static final Pattern BETWEEN_NODES =
+      Pattern.compile("(dial|read|write|writeto) tcp[46]? ");
+
   public static Fault of(SQLException error) {
     String message = String.valueOf(error.getMessage()).toLowerCase(Locale.ROOT);
     int code = error.getErrorCode();
@@ -113,7 +120,10 @@ public enum Fault {
             : BAD_VALUE;
       default:
         // MatrixOne numbers its RPC, transaction and lock errors from 20500 to 20799.
-        boolean passing = (code >= 20500 && code < 20800) || TRY_AGAIN.equals(error.getSQLState());
+        boolean passing =
+            (code >= 20500 && code < 20800)
+                || TRY_AGAIN.equals(error.getSQLState())
+                || BETWEEN_NODES.matcher(message).lookingAt();
         boolean untrusted = WriterException.causeOfKind(error, CertificateException.class) != null;
         return passing || (isLinkLost(error) && !untrusted) ? TRANSIENT : FATAL;
     }

@@ -61,4 +61,12 @@ class FaultTest {
         retry.count() > 0 && failure.getMessage().endsWith("of retries: link failure"),
         failure.getMessage());
   }
+
+  @Test
+  void aBrokenConnectionBetweenNodesPasses() {
+    String broken = "writeto tcp4 127.0.0.1:43936->127.0.0.1:19002: read: connection reset by peer";
+    assertEquals(Fault.TRANSIENT, Fault.of(new SQLException(broken, "HY000", 1105)));
+    assertEquals(
+        Fault.FATAL, Fault.of(new SQLException("no column '" + broken + "'", "HY000", 1105)));
+  }
 }
