@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Each value is stored exactly or becomes a dirty record, by both ways of sending. */
+/** Each value is stored exactly or becomes a dirty record, by every way of sending. */
 class TypesIT extends DatabaseTest {
   static Stream<Arguments> cases() {
     return Stream.of(
@@ -41,7 +41,7 @@ class TypesIT extends DatabaseTest {
         .flatMap(cases -> cases)
         .flatMap(
             one ->
-                Stream.of("auto", "insert", "update", "publish")
+                Stream.of("auto", "insert", "update", "publish", "inline")
                     .map(way -> Arguments.of(one, way)));
   }
 
@@ -53,7 +53,11 @@ class TypesIT extends DatabaseTest {
     }
     db.execute(
         "SET time_zone = '+00:00'",
-        "CREATE TABLE t (id INT PRIMARY KEY, v " + one.type + ", unlisted INT)");
+        "CREATE TABLE t (id INT PRIMARY KEY, v "
+            + one.type
+            + (way.equals("inline")
+                ? ", unlisted INT AUTO_INCREMENT, KEY (unlisted))"
+                : ", unlisted INT)"));
     TestHost job =
         db.job()
             .with(
