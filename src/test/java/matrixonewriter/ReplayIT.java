@@ -34,15 +34,13 @@ class ReplayIT extends DatabaseTest {
 
   @TempDir Path folder;
 
+  private static ProcessBuilder command(Db db, Path file) throws IOException {
+    return Installation.command(
+        "replay", file.toString(), "--to", db.url(db.server.address), "--to-user", TestServer.USER);
+  }
+
   static Outcome replay(Db db, Path file, String... more) throws Exception {
-    ProcessBuilder command =
-        Installation.command(
-            "replay",
-            file.toString(),
-            "--to",
-            db.url(db.server.address),
-            "--to-user",
-            TestServer.USER);
+    ProcessBuilder command = command(db, file);
     command.command().addAll(asList(more));
     return Commands.run(command);
   }
@@ -169,14 +167,7 @@ class ReplayIT extends DatabaseTest {
   }
 
   private Outcome replayOnHeap(String heap, Path file) throws Exception {
-    ProcessBuilder command =
-        Installation.command(
-            "replay",
-            file.toString(),
-            "--to",
-            db.url(db.server.address),
-            "--to-user",
-            TestServer.USER);
+    ProcessBuilder command = command(db, file);
     command.command().add(1, "-Xmx" + heap);
     return Commands.run(command);
   }
