@@ -1,9 +1,12 @@
 package matrixonewriter.source;
 
+import static java.util.Collections.emptyList;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.server.Table;
 
@@ -35,7 +38,11 @@ final class Wildcard {
    * stored} lacks the generated columns, which a record may leave out.
    */
   static List<String> match(Header header, List<String> all, List<String> stored) {
-    List<String> named = header.names.stream().map(name -> find(name, all)).collect(toList());
+    Map<String, List<String>> bySpelling = all.stream().collect(groupingBy(Header::plain));
+    List<String> named =
+        header.names.stream()
+            .map(name -> pick(name, bySpelling.getOrDefault(Header.plain(name), emptyList())))
+            .collect(toList());
     if (!named.contains("") && new HashSet<>(named).size() == named.size()) {
       return named;
     }
@@ -57,14 +64,10 @@ final class Wildcard {
     return all;
   }
 
-  /** The one column with this name, however it is spelt, or empty text. */
-  private static String find(String name, List<String> columns) {
-    List<String> found = columns.stream().filter(name::equalsIgnoreCase).collect(toList());
-    if (found.isEmpty() && !Header.plain(name).isEmpty()) {
-      String plain = Header.plain(name);
-      found =
-          columns.stream().filter(column -> Header.plain(column).equals(plain)).collect(toList());
-    }
-    return found.size() == 1 ? found.get(0) : "";
+  /** Of the columns that a name could mean, the only one or the exact one; else empty text. */
+  private static String pick(String name, List<String> columns) {
+    return columns.size() == 1 && !name.isEmpty()
+        ? columns.get(0)
+        : columns.stream().filter(name::equalsIgnoreCase).findFirst().orElse("");
   }
 }
