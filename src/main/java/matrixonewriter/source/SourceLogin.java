@@ -7,6 +7,7 @@ import java.sql.Driver;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Properties;
+import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import matrixonewriter.config.WriterException;
 import org.jspecify.annotations.Nullable;
@@ -47,16 +48,17 @@ public final class SourceLogin {
   }
 
   private @Nullable Driver driver() {
-    for (Driver driver : ServiceLoader.load(Driver.class, DataxHome.readerClasses(reader))) {
-      try {
+    try {
+      for (Driver driver : ServiceLoader.load(Driver.class, DataxHome.readerClasses(reader))) {
         if (driver.acceptsURL(url)) {
           return driver;
         }
-      } catch (SQLException e) {
-        throw new WriterException("the driver of " + reader + " cannot read the URL " + this);
       }
+      return null;
+    } catch (SQLException | ServiceConfigurationError e) {
+      // A reader may name its driver itself, and never meet the one that cannot be loaded.
+      return null;
     }
-    return null;
   }
 
   private Connection connect() throws SQLException {
