@@ -104,7 +104,7 @@ final class Misreading {
     if (type.name.equals("time") && type.engine != Engine.OTHER) {
       conditions.put(
           "a time outside one day, which the reader would turn into another",
-          mysql ? "CAST(%s AS CHAR) LIKE '-%' OR HOUR(%s) > 23" : "%s = '24:00:00'");
+          "%s < '00:00:00' OR %s >= '24:00:00'");
     }
     if (type.name.equals("timetz")) {
       conditions.put(
