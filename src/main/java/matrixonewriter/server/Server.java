@@ -4,6 +4,7 @@ import static java.util.Collections.singletonList;
 import static java.util.stream.Collectors.toList;
 
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -11,6 +12,7 @@ import matrixonewriter.config.Destination;
 import matrixonewriter.config.JdbcUrl;
 import matrixonewriter.config.Secrets;
 import matrixonewriter.config.WriterConfig;
+import matrixonewriter.config.WriterException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -18,6 +20,8 @@ import org.slf4j.LoggerFactory;
 public final class Server implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Server.class);
   private static final long CATALOG_LAG_NANOS = TimeUnit.SECONDS.toNanos(5);
+
+  private static final Duration CLEAN_UP_PATIENCE = Duration.ofSeconds(15);
 
   private final JdbcUrl url;
   private final Secrets secrets;
@@ -249,6 +253,14 @@ public final class Server implements AutoCloseable {
   @Override
   public void close() {
     interrupt();
+    if (storage.hasLeftovers()) {
+      try {
+        new Retry(CLEAN_UP_PATIENCE, secrets, new StopSignal())
+            .run("Dropping a datax_trial table", () -> onSomeHost(true, storage::dropLeftovers));
+      } catch (WriterException e) {
+        LOG.warn("{}. Drop it by hand", secrets.describe(e));
+      }
+    }
     hosts.closeIdle();
   }
 

@@ -1,8 +1,6 @@
 package matrixonewriter.server;
 
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ThreadLocalRandom;
@@ -128,22 +126,35 @@ final class StorageCheck {
       link.rollback();
       return false;
     }
-    List<String> earlier = new ArrayList<>(leftovers);
+
     try {
       link.commit();
       link.execute("DROP TABLE " + table);
-      for (String leftover : earlier) {
-        link.execute("DROP TABLE IF EXISTS " + leftover);
-      }
+
       link.commit();
     } catch (SQLException e) {
       if (Fault.of(e) == Fault.MISSING_TABLE) {
         throw notYet("it confirmed a trial commit and did not store it", e);
       }
-      leftovers.add(table);
+      if (!temporary) {
+        leftovers.add(table);
+      }
       throw e;
     }
-    leftovers.removeAll(earlier);
+    return true;
+  }
+
+  boolean hasLeftovers() {
+    return !leftovers.isEmpty();
+  }
+
+  /** For the end of a job. Any earlier, the commit that made one might still be in flight. */
+  boolean dropLeftovers(Link link) throws SQLException {
+    for (String table : leftovers) {
+      link.execute("DROP TABLE IF EXISTS " + table);
+    }
+    link.commit();
+    leftovers.clear();
     return true;
   }
 
