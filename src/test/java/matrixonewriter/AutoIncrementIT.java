@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,7 +34,10 @@ class AutoIncrementIT extends DatabaseTest {
 
   private void assertTakesMoreRows(int stored) {
     assertEquals(stored, db.count("t"));
-    // Like a restart, this makes the server go by its stored counter.
+    if (db.server.isMatrixOne()) {
+      assertTrue(db.idCounter("t") < Short.MAX_VALUE, () -> "counter " + db.idCounter("t"));
+    }
+    // Like a restart, this makes MatrixOne 4 go by its stored counter.
     db.execute("ALTER TABLE t ADD w INT", "INSERT INTO t (v) VALUES ('next')");
     assertEquals(stored + 1, db.count("t"));
   }

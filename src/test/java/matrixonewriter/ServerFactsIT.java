@@ -119,9 +119,7 @@ class ServerFactsIT extends DatabaseTest {
   @Test
   void aLocalLoadUsesUpIds() throws IOException {
     db.execute("CREATE TABLE a (id SMALLINT AUTO_INCREMENT PRIMARY KEY)", load("a", "1\n"));
-    assertTrait(
-        Trait.LOCAL_LOAD_USES_UP_IDS,
-        fails("ALTER TABLE a ADD v INT", "INSERT INTO a (v) VALUES (1)"));
+    assertTrait(Trait.LOCAL_LOAD_USES_UP_IDS, db.idCounter("a") > 100_000_000);
   }
 
   @Test

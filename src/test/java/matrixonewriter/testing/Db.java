@@ -78,6 +78,18 @@ public final class Db implements AutoCloseable {
     return Long.parseLong(text("SELECT COUNT(*) FROM " + table));
   }
 
+  /** On MatrixOne, the stored counter of the table's AUTO_INCREMENT column id. */
+  public long idCounter(String table) {
+    return Long.parseLong(
+        text(
+            "SELECT c.`offset` FROM mo_catalog.mo_increment_columns c JOIN mo_catalog.mo_tables t ON t.rel_id = c.table_id"
+                + " WHERE c.col_name = 'id' AND t.reldatabase = '"
+                + name
+                + "' AND t.relname = '"
+                + table
+                + "'"));
+  }
+
   public String url(String address) {
     return "jdbc:mysql://" + address + "/" + name;
   }
