@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
@@ -15,6 +16,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import matrixonewriter.server.Trait;
 import matrixonewriter.testing.Commands;
 import matrixonewriter.testing.Installation;
 import matrixonewriter.testing.Json;
@@ -137,6 +139,16 @@ class RestartIT extends SourceTest {
       db.jobAt(relay.url(db)).run(pairs(0, 10)).assertOk(0).assertLogs("retry 1");
     }
     assertEquals("scripts t", db.text("SHOW TABLES"));
+  }
+
+  @Test
+  void soIsOneThatAKilledJobLeft() {
+    assumeFalse(db.server.dialect.has(Trait.STORES_TEMPORARY_TABLES), "it ends with its session");
+    db.execute(
+        "CREATE TABLE datax_trial_1700000000000_1f (n INT)",
+        "CREATE TABLE datax_trial_mine (n INT)");
+    db.job().run(pairs(0, 10)).assertOk(0);
+    assertEquals("datax_trial_mine scripts t", db.text("SHOW TABLES"));
   }
 
   /** Only some restarts have such seconds, so -Drestarts sets how many there are. */

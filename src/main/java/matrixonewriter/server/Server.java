@@ -26,6 +26,7 @@ public final class Server implements AutoCloseable {
   private final JdbcUrl url;
   private final Secrets secrets;
   private final Connector connector;
+  private final TrialTables trials;
   private final StorageCheck storage;
   private final Set<Link> lent = ConcurrentHashMap.newKeySet();
   private volatile Hosts hosts;
@@ -42,7 +43,8 @@ public final class Server implements AutoCloseable {
             .filter(table -> table.url.equals(url))
             .findFirst()
             .orElse(config.destinations.get(0));
-    storage = new StorageCheck(first.table.database());
+    trials = new TrialTables(first.table.database());
+    storage = new StorageCheck(trials);
     hosts = new Hosts(url.hosts().stream().map(url::of).collect(toList()));
   }
 
@@ -76,7 +78,7 @@ public final class Server implements AutoCloseable {
     return onSomeHost(
         true,
         link -> {
-          storage.require(link, dialect(), true);
+          storage.require(link, info(), true);
           return work.on(link);
         });
   }
@@ -138,7 +140,7 @@ public final class Server implements AutoCloseable {
 
   /** For a script's session that is used again after a while. The error is a transient one. */
   public void requireStorage(Link scriptLink) throws SQLException {
-    storage.require(scriptLink, dialect(), false);
+    storage.require(scriptLink, info(), false);
   }
 
   private void noteFailure(SQLException error) {
@@ -253,10 +255,10 @@ public final class Server implements AutoCloseable {
   @Override
   public void close() {
     interrupt();
-    if (storage.hasLeftovers()) {
+    if (trials.hasLeftovers()) {
       try {
         new Retry(CLEAN_UP_PATIENCE, secrets, new StopSignal())
-            .run("Dropping a datax_trial table", () -> onSomeHost(true, storage::dropLeftovers));
+            .run("Dropping a datax_trial table", () -> onSomeHost(true, trials::dropLeftovers));
       } catch (WriterException e) {
         LOG.warn("{}. Drop it by hand", secrets.describe(e));
       }

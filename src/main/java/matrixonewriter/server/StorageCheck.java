@@ -1,11 +1,7 @@
 package matrixonewriter.server;
 
 import java.sql.SQLException;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
-import matrixonewriter.config.TableName;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,17 +32,11 @@ final class StorageCheck {
     private long checkedAt;
   }
 
-  private final String database;
-
-  /** Trial tables that a lost link may have left behind. */
-  private final Queue<String> leftovers = new ConcurrentLinkedQueue<>();
-
-  private volatile boolean mayCreateTables = true;
+  private final TrialTables trials;
   private volatile long settledAt = System.nanoTime();
 
-  /** Trial tables go into {@code database}. */
-  StorageCheck(String database) {
-    this.database = database;
+  StorageCheck(TrialTables trials) {
+    this.trials = trials;
   }
 
   /** The server may be restarting. */
@@ -58,9 +48,9 @@ final class StorageCheck {
    * Returns if the link's next transaction will be stored, and otherwise throws a transient error.
    * A link for batches may be left in that transaction.
    */
-  void require(Link link, Dialect dialect, boolean forBatches) throws SQLException {
+  void require(Link link, ServerInfo server, boolean forBatches) throws SQLException {
     State state = link.storage;
-    if (!dialect.has(Trait.FORGETS_COMMITS_AFTER_RESTART)
+    if (!server.dialect.has(Trait.FORGETS_COMMITS_AFTER_RESTART)
         || (forBatches && beginsInTime(link, state))) {
       return;
     }
@@ -69,7 +59,7 @@ final class StorageCheck {
       link.query("SHOW BACKEND SERVERS");
     }
     if (!state.checked) {
-      state.hasStored = mayCreateTables && storesTrialTable(link, dialect);
+      state.hasStored = trials.prove(link, server);
       if (!state.hasStored && settledAt - System.nanoTime() > 0) {
         throw notYet(
             "this user may not create a table to try that, so the writer waits 10 s after a lost connection",
@@ -98,64 +88,6 @@ final class StorageCheck {
 
   private static boolean isFresh(State state) {
     return state.checked && System.nanoTime() - state.checkedAt < FRESH_NANOS;
-  }
-
-  /**
-   * Commits a new table, which can then be dropped only if it was stored. Gives false if none can
-   * be made.
-   */
-  private boolean storesTrialTable(Link link, Dialect dialect) throws SQLException {
-    String table =
-        Sql.name(
-            new TableName(
-                database,
-                "datax_trial_" + Long.toHexString(ThreadLocalRandom.current().nextLong())));
-    boolean temporary = dialect.has(Trait.STORES_TEMPORARY_TABLES);
-    try {
-      link.execute("BEGIN");
-      // A user may be able to create a table, and not to drop it.
-      link.execute("DROP TABLE IF EXISTS " + table);
-      link.execute(
-          "CREATE " + (temporary ? "TEMPORARY " : "") + "TABLE " + table + " (n INT PRIMARY KEY)");
-    } catch (SQLException e) {
-      if (Fault.of(e) == Fault.TRANSIENT) {
-        throw e;
-      }
-      // A missing database may be there next time.
-      mayCreateTables = Fault.of(e) != Fault.DENIED;
-      link.rollback();
-      return false;
-    }
-
-    try {
-      link.commit();
-      link.execute("DROP TABLE " + table);
-
-      link.commit();
-    } catch (SQLException e) {
-      if (Fault.of(e) == Fault.MISSING_TABLE) {
-        throw notYet("it confirmed a trial commit and did not store it", e);
-      }
-      if (!temporary) {
-        leftovers.add(table);
-      }
-      throw e;
-    }
-    return true;
-  }
-
-  boolean hasLeftovers() {
-    return !leftovers.isEmpty();
-  }
-
-  /** For the end of a job. Any earlier, the commit that made one might still be in flight. */
-  boolean dropLeftovers(Link link) throws SQLException {
-    for (String table : leftovers) {
-      link.execute("DROP TABLE IF EXISTS " + table);
-    }
-    link.commit();
-    leftovers.clear();
-    return true;
   }
 
   /**
@@ -190,7 +122,7 @@ final class StorageCheck {
     }
   }
 
-  private static SQLException notYet(String why, @Nullable SQLException cause) {
+  static SQLException notYet(String why, @Nullable SQLException cause) {
     return new SQLException(
         "the server has not shown that it stores commits, as after a restart: " + why,
         Fault.TRY_AGAIN,
