@@ -27,9 +27,15 @@ public final class Db implements AutoCloseable {
     execute("CREATE DATABASE " + name, "USE " + name);
   }
 
-  /** After a restart of the server. */
+  /** After a restart of the server. Returns once it stores commits, which the next test needs. */
   public void reconnect() {
     connect(name);
+    DatabaseTest.await(
+        () -> {
+          execute("CREATE TABLE IF NOT EXISTS restarted (n INT)");
+          return rows("SHOW TABLES").contains("restarted");
+        });
+    execute("DROP TABLE restarted");
   }
 
   private void connect(String database) {
