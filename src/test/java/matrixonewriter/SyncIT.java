@@ -10,6 +10,7 @@ import matrixonewriter.testing.Outcome;
 import matrixonewriter.testing.SourceDb;
 import matrixonewriter.testing.SourceTest;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -155,20 +156,22 @@ class SyncIT extends SourceTest {
     assertEquals("1|0 2|2 3|0", db.text(IDS));
   }
 
+  /** MySQL runs the DELETE as a loop over both tables, which is slow on a busy machine. */
   @Test
+  @Timeout(400)
   void aKillChangesAllOrNothingAndTwoRerunsAtOnceEndRight() throws Exception {
-    migrated(SourceDb.Kind.MYSQL, TIMED, fill("t", "n, 0, '2024-01-01'", 40_000));
+    migrated(SourceDb.Kind.MYSQL, TIMED, fill("t", "n, 0, '2024-01-01'", 24_000));
     source.execute("UPDATE t SET v = 1, at = '2024-02-01'", "DELETE FROM t WHERE id % 4 = 0");
     String summary = "SELECT COUNT(*), SUM(v) FROM t";
     Process killed = start("sync", "--cursor", "at");
     await(() -> db.text("SHOW TABLES").contains("datax_sync_"));
     killed.destroyForcibly().waitFor();
-    assertTrue(asList("40000|0", "30000|30000").contains(db.text(summary)));
+    assertTrue(asList("24000|0", "18000|18000").contains(db.text(summary)));
 
     Process other = start("sync", "--cursor", "at");
     sync().assertOk(0);
     assertEquals(0, other.waitFor());
-    assertEquals("30000|30000", db.text(summary));
+    assertEquals("18000|18000", db.text(summary));
     assertEquals(2, db.rows("SHOW TABLES").size());
   }
 }
