@@ -127,8 +127,7 @@ final class BatchSize {
     int transactions = Math.max(1, timing.transactions);
     double locked = Math.max(1, (double) timing.lockedNanos / transactions);
     double fixed = fixedCost.nanos();
-    double factor =
-        Math.max(wanted / Math.max(1, timing.busyNanos), UNHURRIED_FIXED_COSTS * fixed / locked);
+    double factor = Math.max(wanted, UNHURRIED_FIXED_COSTS * fixed) / Math.max(1, timing.busyNanos);
     long waited = timing.lockWaitNanos / transactions;
     if (polite) {
       long allowed =

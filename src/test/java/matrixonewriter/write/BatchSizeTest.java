@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -106,5 +107,18 @@ class BatchSizeTest {
       longLocks += !stall && job.millis > 200 ? 1 : 0;
     }
     assertTrue(longLocks <= 4, longLocks + " long locks");
+  }
+
+  @Test
+  void aSmallFixedCostDoesNotLengthenBatchesOnASlowLink() {
+    BatchSize size = new BatchSize(200_000, 48 << 20, true);
+    for (int rows : new int[] {2000, 14_000, 14_000, 14_000}) {
+      Timing timing = new Timing();
+      timing.transactions = 1;
+      timing.lockedNanos = (long) (100 * MILLIS);
+      timing.busyNanos = (long) (rows / 10 * MILLIS);
+      size.learn(rows, rows * ROW_BYTES, timing, false, Pace.MAX_LANES);
+    }
+    assertTrue(size.isFull(16_000, 0));
   }
 }
