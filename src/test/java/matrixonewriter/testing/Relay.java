@@ -26,7 +26,9 @@ public final class Relay implements AutoCloseable {
     CUT,
     /** The server gets it, and the link is cut in place of the reply. */
     LOSE_REPLY,
-    /** Nothing more is read from the client or passed on, and the server's end is closed. */
+    /**
+     * Nothing more is read from the client or passed either way, and the server's end is closed.
+     */
     HANG,
     /** A COMMIT reaches the server as a ROLLBACK, so the client hears OK and nothing is stored. */
     FORGET,
@@ -151,7 +153,9 @@ public final class Relay implements AutoCloseable {
     try {
       for (int size;
           (size = server.getInputStream().read(chunk)) > 0 && linkFate.get() != Fate.LOSE_REPLY; ) {
-        client.getOutputStream().write(chunk, 0, size);
+        if (linkFate.get() != Fate.HANG) {
+          client.getOutputStream().write(chunk, 0, size);
+        }
       }
     } finally {
       if (linkFate.get() != Fate.HANG) {
