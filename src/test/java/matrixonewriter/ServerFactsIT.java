@@ -70,7 +70,7 @@ class ServerFactsIT extends DatabaseTest {
       statement.execute(sql);
       return false;
     } catch (SQLException e) {
-      return Fault.isLinkLost(e);
+      return Fault.isConnectionLost(e);
     }
   }
 

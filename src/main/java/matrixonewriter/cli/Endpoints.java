@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.source.Engine;
-import matrixonewriter.source.SourceDatabase;
+import matrixonewriter.source.SourceConnection;
 import matrixonewriter.source.SourceLogin;
 import matrixonewriter.source.SourceTable;
 import matrixonewriter.source.TargetLogin;
@@ -57,7 +57,7 @@ final class Endpoints {
   }
 
   /** The chosen tables of the source. */
-  List<SourceTable> tables(SourceDatabase source) throws SQLException {
+  List<SourceTable> tables(SourceConnection source) throws SQLException {
     return source.tables(tables);
   }
 

@@ -6,7 +6,7 @@ import java.util.concurrent.Callable;
 import matrixonewriter.migration.Migration;
 import matrixonewriter.migration.Report;
 import matrixonewriter.migration.Session;
-import matrixonewriter.source.SourceDatabase;
+import matrixonewriter.source.SourceConnection;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -34,7 +34,7 @@ final class MigrateCommand implements Callable<Integer> {
     Report report = options.report();
     try (Session session = options.session()) {
       Migration migration;
-      try (SourceDatabase source = options.endpoints.source().open()) {
+      try (SourceConnection source = options.endpoints.source().open()) {
         migration =
             new Migration(
                 session, report, source, options.endpoints.tables(source), options.parallel);

@@ -138,7 +138,8 @@ final class ReplayCommand implements Callable<Integer> {
             if (group == null) {
               TableName name = tableOf(entry, target);
               Table described =
-                  server.withRollback(link -> new Catalog(link, server.info()).describe(name));
+                  server.withRollback(
+                      connection -> new Catalog(connection, server.info()).describe(name));
               group = new ReplayedRows(file, entry, described, declared);
               groups.add(group);
             }

@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.server.Column;
 import matrixonewriter.server.Table;
-import matrixonewriter.server.TableColumn;
 import matrixonewriter.value.Values;
-import matrixonewriter.write.Source;
+import matrixonewriter.write.Records;
 import org.jspecify.annotations.Nullable;
 
 /** The entries of a reject file that name one table and the same columns. One job loads them. */
@@ -24,7 +24,7 @@ final class ReplayedRows {
   final Table table;
   final List<String> names;
   private final String writtenTable;
-  private final List<TableColumn> columns = new ArrayList<>();
+  private final List<Column> columns = new ArrayList<>();
 
   /** The user's word on which columns hold base64 and which do not. */
   private final Map<String, Boolean> declaredBase64;
@@ -53,7 +53,7 @@ final class ReplayedRows {
         && entry.row.keySet().containsAll(names);
   }
 
-  Source from(RejectReader reader) {
+  Records from(RejectReader reader) {
     return () -> {
       RejectEntry entry = reader.next();
       while (entry != null && !includes(entry)) {
@@ -86,7 +86,7 @@ final class ReplayedRows {
     }
     String kind = columns.get(index).kind;
     // None of these kinds' texts looks like Base64.
-    boolean bytesOrText = kind.equals("bit") || kind.equals("uuid") || TableColumn.isShape(kind);
+    boolean bytesOrText = kind.equals("bit") || kind.equals("uuid") || Column.isShape(kind);
     return BINARY.matcher(kind).matches()
         || (bytesOrText && CLEARLY_BASE64.matcher(text).matches());
   }

@@ -6,7 +6,7 @@ import matrixonewriter.config.WriterException;
 import matrixonewriter.migration.Report;
 import matrixonewriter.migration.Session;
 import matrixonewriter.migration.Sync;
-import matrixonewriter.source.SourceDatabase;
+import matrixonewriter.source.SourceConnection;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -49,7 +49,7 @@ final class SyncCommand implements Callable<Integer> {
     Report report = options.report();
     try (Session session = options.session()) {
       Sync sync;
-      try (SourceDatabase source = options.endpoints.source().open()) {
+      try (SourceConnection source = options.endpoints.source().open()) {
         Sync.Options chosen = new Sync.Options(cursor, overlap, allowEmpty, options.parallel);
         sync = new Sync(session, report, source, options.endpoints.tables(source), chosen);
       }

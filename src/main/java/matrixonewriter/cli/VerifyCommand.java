@@ -6,7 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
 import matrixonewriter.server.Server;
-import matrixonewriter.source.SourceDatabase;
+import matrixonewriter.source.SourceConnection;
 import matrixonewriter.source.SourceLogin;
 import matrixonewriter.source.TargetLogin;
 import matrixonewriter.verify.Verdict;
@@ -29,7 +29,7 @@ final class VerifyCommand implements Callable<Integer> {
   public Integer call() throws SQLException, InterruptedException {
     SourceLogin from = endpoints.source();
     TargetLogin to = endpoints.target();
-    try (SourceDatabase source = from.open();
+    try (SourceConnection source = from.open();
         Server target = to.connect()) {
       new Verifier(from, source, target, to.database)
           .compare(endpoints.tables(source), this::print);

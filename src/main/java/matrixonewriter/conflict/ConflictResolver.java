@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class ConflictResolver {
   private static final BitSet NO_FIELDS = new BitSet();
 
-  final Plan plan;
+  final BatchPlan plan;
   private final Layout layout;
   private final List<Key> keys;
   private final ConflictStrategy strategy;
@@ -43,7 +43,7 @@ public final class ConflictResolver {
     this.strategy = strategy;
     this.rows = rows;
     keys = layout.keys.unique;
-    plan = new Plan(from, to);
+    plan = new BatchPlan(from, to);
     // A row that leaves its id to the server must keep the stored one.
     reinserts = mayReinsert && layout.updatesWholeRow() && rows.generatedIds.isEmpty();
     selfReferring = layout.keys.referToOwnTable();
@@ -63,7 +63,7 @@ public final class ConflictResolver {
     parents.put(foreignKey, found);
   }
 
-  public Plan resolve() {
+  public BatchPlan resolve() {
     for (int row = plan.from; row < plan.to; row++) {
       @Nullable String[] values = rows.encoded(row, compared);
       Key taken = index.firstTaken(values, null);

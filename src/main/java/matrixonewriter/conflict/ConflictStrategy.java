@@ -28,7 +28,7 @@ public enum ConflictStrategy {
     }
 
     @Override
-    boolean isIdempotent(Plan plan) {
+    boolean isIdempotent(BatchPlan plan) {
       return false;
     }
   },
@@ -57,7 +57,7 @@ public enum ConflictStrategy {
     }
 
     @Override
-    boolean isIdempotent(Plan plan) {
+    boolean isIdempotent(BatchPlan plan) {
       return !plan.keysDiffer && plan.rejected.isEmpty();
     }
 
@@ -132,7 +132,7 @@ public enum ConflictStrategy {
     return false;
   }
 
-  boolean isIdempotent(Plan plan) {
+  boolean isIdempotent(BatchPlan plan) {
     return true;
   }
 
@@ -159,7 +159,7 @@ public enum ConflictStrategy {
   }
 
   /** Whether sending the plan's rows a second time is sure to leave the table as once would. */
-  public boolean mayReplay(Plan plan, Layout layout, boolean everyRowHasAKey) {
+  public boolean mayReplay(BatchPlan plan, Layout layout, boolean everyRowHasAKey) {
     boolean orderedAcrossKeys = followsChanges(layout) && layout.keys.unique.size() > 1;
     return plan.actions.isEmpty() || (everyRowHasAKey && !orderedAcrossKeys && isIdempotent(plan));
   }
@@ -178,8 +178,8 @@ public enum ConflictStrategy {
   }
 
   /** The plan where {@link #isLeftToServer}. Rows with and without an id go apart, in order. */
-  public Plan leaveToServer(Layout layout, Rows rows, int from, int to) {
-    Plan plan = new Plan(from, to);
+  public BatchPlan leaveToServer(Layout layout, Rows rows, int from, int to) {
+    BatchPlan plan = new BatchPlan(from, to);
     plan.keysDiffer = layout.keys.unique.size() > 1;
     for (int start = from; start < to; ) {
       boolean generated = rows.generatedIds.get(start);

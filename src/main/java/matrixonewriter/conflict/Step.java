@@ -73,7 +73,7 @@ final class Step {
   }
 
   /** Adds the step's actions to the plan. Tells whether the server generates an id in them. */
-  boolean addTo(Plan plan, Layout layout) {
+  boolean addTo(BatchPlan plan, Layout layout) {
     deletes.forEach(
         (key, rows) ->
             plan.actions.add(new Action(Action.Kind.DELETE, rows.build().toArray(), key)));
@@ -87,7 +87,7 @@ final class Step {
     return generates;
   }
 
-  private void addUpdate(Plan plan, Layout layout, Key key, BitSet changed, int[] rows) {
+  private void addUpdate(BatchPlan plan, Layout layout, Key key, BitSet changed, int[] rows) {
     boolean resets = updateKind == Action.Kind.RESET;
     int[] assigned =
         IntStream.range(0, layout.fields.size())
@@ -107,7 +107,7 @@ final class Step {
         .toArray();
   }
 
-  private static boolean addInsert(Plan plan, int[] rows) {
+  private static boolean addInsert(BatchPlan plan, int[] rows) {
     return rows.length > 0 && plan.actions.add(Action.insert(rows));
   }
 }

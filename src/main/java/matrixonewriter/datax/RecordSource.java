@@ -7,11 +7,11 @@ import com.alibaba.datax.common.element.Record;
 import com.alibaba.datax.common.plugin.RecordReceiver;
 import matrixonewriter.value.Decimal;
 import matrixonewriter.value.Moment;
-import matrixonewriter.write.Source;
+import matrixonewriter.write.Records;
 import org.jspecify.annotations.Nullable;
 
 /** DataX's records as plain values. */
-final class RecordSource implements Source {
+final class RecordSource implements Records {
   private final RecordReceiver receiver;
   private final boolean decimalComma;
   private @Nullable Object[] values = new Object[0];

@@ -11,9 +11,9 @@ import java.util.stream.IntStream;
 import matrixonewriter.config.Destination;
 import matrixonewriter.config.WriterConfig;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.server.Link;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
+import matrixonewriter.server.TargetConnection;
 import matrixonewriter.server.Trait;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +28,7 @@ final class HeldSql {
   private final List<String> held;
   private final Server server;
   private final boolean needsSession;
-  private @Nullable Link session;
+  private @Nullable TargetConnection session;
 
   /** Refuses SQL that cannot be atomic. */
   HeldSql(WriterConfig config, Server server) {
@@ -95,7 +95,7 @@ final class HeldSql {
       session = retry.run("Connecting for preSql", server::openForScript);
       script.runOn(session);
     } else {
-      script.run(server, retry, link -> {});
+      script.run(server, retry, connection -> {});
     }
   }
 
@@ -106,26 +106,26 @@ final class HeldSql {
   }
 
   /** Lends the session in which to publish. */
-  <T> T withSession(Link.Work<T> work) throws SQLException {
+  <T> T withSession(TargetConnection.Work<T> work) throws SQLException {
     if (!needsSession) {
       return server.borrowForScript(work);
     }
-    Link link = requireNonNull(session);
+    TargetConnection connection = requireNonNull(session);
     try {
-      link.rollback();
+      connection.rollback();
     } catch (SQLException e) {
       throw new WriterException(
           "the session of preSql was lost, with what it had set for the held-back statements", e);
     }
-    server.requireStorage(link);
-    return work.on(link);
+    server.requireStorage(connection);
+    return work.on(connection);
   }
 
   /** Runs the held statements for one table. Tells whether they deleted a row. */
-  boolean run(Link link, Destination destination) throws SQLException {
+  boolean run(TargetConnection connection, Destination destination) throws SQLException {
     boolean deleted = false;
     for (String statement : script(destination).statements) {
-      deleted |= link.execute(statement) > 0 && Statements.removesRows(statement);
+      deleted |= connection.execute(statement) > 0 && Statements.removesRows(statement);
     }
     return deleted;
   }

@@ -14,7 +14,7 @@ import java.util.function.Supplier;
 import matrixonewriter.server.Sql;
 import matrixonewriter.server.Threads;
 import matrixonewriter.write.Rejection;
-import matrixonewriter.write.Tally;
+import matrixonewriter.write.RowCounts;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -28,7 +28,7 @@ final class JobLog {
   private static final String RULE = Sql.repeat("!", 80, "");
 
   private final String jobId;
-  private final Supplier<Tally> totals;
+  private final Supplier<RowCounts> totals;
   private final Map<String, LongAdder> kinds = new ConcurrentHashMap<>();
   private final Map<String, LongAdder> rounded = new ConcurrentHashMap<>();
   private final LongAdder rejected = new LongAdder();
@@ -37,7 +37,7 @@ final class JobLog {
   private @Nullable Future<?> progress;
   private long lastWritten;
 
-  JobLog(String jobId, Supplier<Tally> totals) {
+  JobLog(String jobId, Supplier<RowCounts> totals) {
     this.jobId = jobId;
     this.totals = totals;
   }
@@ -49,7 +49,7 @@ final class JobLog {
   }
 
   private void progress() {
-    Tally now = totals.get();
+    RowCounts now = totals.get();
     LOG.info(
         "Job {}: {} rows committed, {} rows/s; {} skipped, {} rejected",
         jobId,
@@ -73,12 +73,12 @@ final class JobLog {
   }
 
   /** {@code atPublish} is the change to the tasks' counts that publishing made. */
-  void summarize(boolean succeeded, Tally atPublish, long retries, @Nullable Path rejectFile) {
+  void summarize(boolean succeeded, RowCounts atPublish, long retries, @Nullable Path rejectFile) {
     if (progress != null) {
       progress.cancel(false);
     }
     timer.shutdown();
-    Tally all = totals.get().plus(atPublish);
+    RowCounts all = totals.get().plus(atPublish);
     double seconds = (System.nanoTime() - start) / 1e9;
     StringBuilder summary =
         new StringBuilder(

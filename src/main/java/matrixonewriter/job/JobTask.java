@@ -5,10 +5,10 @@ import java.util.function.Supplier;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.StopSignal;
-import matrixonewriter.write.Source;
-import matrixonewriter.write.Tally;
-import matrixonewriter.write.TaskContext;
-import matrixonewriter.write.TaskWriter;
+import matrixonewriter.write.Records;
+import matrixonewriter.write.RowCounts;
+import matrixonewriter.write.SinkWriter;
+import matrixonewriter.write.WriterContext;
 import org.jspecify.annotations.Nullable;
 
 /** One task of a job: its status row, its writer and the thread that runs it. */
@@ -17,7 +17,7 @@ final class JobTask {
   final @Nullable StatusTable status;
   final int number;
 
-  private volatile Supplier<Tally> totals = () -> Tally.ZERO;
+  private volatile Supplier<RowCounts> totals = () -> RowCounts.ZERO;
   private @Nullable Thread runner;
   private boolean started;
   private volatile boolean succeeded;
@@ -30,8 +30,8 @@ final class JobTask {
   }
 
   void run(
-      Source source,
-      TaskContext.Listener listener,
+      Records source,
+      WriterContext.Listener listener,
       Retry retry,
       StopSignal stop,
       boolean onlyTask,
@@ -43,14 +43,14 @@ final class JobTask {
       if (status != null) {
         status.taskStarted(retry, number);
       }
-      TaskWriter writer =
-          new TaskWriter(
-              new TaskContext(
+      SinkWriter writer =
+          new SinkWriter(
+              new WriterContext(
                   name,
                   target.writer(),
                   retry,
                   stop,
-                  status == null ? null : status.ledger(number),
+                  status == null ? null : status.progress(number),
                   listener),
               onlyTask,
               raggedLines);
@@ -59,7 +59,7 @@ final class JobTask {
         writer.run(source);
       } finally {
         // Only the counts are kept, so that the writer's buffers can go.
-        Tally last = writer.totals();
+        RowCounts last = writer.totals();
         totals = () -> last;
       }
       if (status != null) {
@@ -84,7 +84,7 @@ final class JobTask {
     notifyAll();
   }
 
-  Tally totals() {
+  RowCounts totals() {
     return totals.get();
   }
 

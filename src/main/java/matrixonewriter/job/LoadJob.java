@@ -20,10 +20,10 @@ import matrixonewriter.server.Server;
 import matrixonewriter.server.StopSignal;
 import matrixonewriter.source.ReaderSchema;
 import matrixonewriter.value.DateFormats;
+import matrixonewriter.write.Records;
 import matrixonewriter.write.Rejection;
-import matrixonewriter.write.Source;
-import matrixonewriter.write.Tally;
-import matrixonewriter.write.TaskContext;
+import matrixonewriter.write.RowCounts;
+import matrixonewriter.write.WriterContext;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -58,7 +58,7 @@ public final class LoadJob {
   private volatile @Nullable Publisher publisher;
   private volatile @Nullable RejectFile rejects;
   private volatile boolean succeeded;
-  private Tally atPublish = Tally.ZERO;
+  private RowCounts atPublish = RowCounts.ZERO;
   private boolean closed;
 
   /** Touches nothing yet. */
@@ -150,14 +150,14 @@ public final class LoadJob {
   }
 
   /** Writes one task's records, and returns after its last commit. */
-  public void runTask(int number, Source source, Consumer<Rejection> dirtyRecords) {
+  public void runTask(int number, Records source, Consumer<Rejection> dirtyRecords) {
     JobTask task = tasks.get(number);
     Target target = task.target;
-    TaskContext.Listener listener = new TaskReports(target, log, rejects, doubts, dirtyRecords);
+    WriterContext.Listener listener = new TaskReports(target, log, rejects, doubts, dirtyRecords);
     guard(
         () -> {
           try {
-            Source records = reader.adapt(source, target.listedColumns());
+            Records records = reader.adapt(source, target.listedColumns());
             task.run(records, listener, retry, stop, tasks.size() == 1, reader.readsFiles());
           } catch (RuntimeException e) {
             // DataX shows only the first failure, so that must name every task's records in doubt.
@@ -241,8 +241,11 @@ public final class LoadJob {
     servers.all().forEach(Server::close);
   }
 
-  private Tally totals(Predicate<JobTask> counted) {
-    return tasks.stream().filter(counted).map(JobTask::totals).reduce(Tally.ZERO, Tally::plus);
+  private RowCounts totals(Predicate<JobTask> counted) {
+    return tasks.stream()
+        .filter(counted)
+        .map(JobTask::totals)
+        .reduce(RowCounts.ZERO, RowCounts::plus);
   }
 
   /** Any failure stops the whole job, and reaches DataX with its causes and without a secret. */

@@ -13,7 +13,7 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 import matrixonewriter.config.Publish;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.conflict.Plan;
+import matrixonewriter.conflict.BatchPlan;
 import matrixonewriter.send.Action;
 import matrixonewriter.send.JoinedRows;
 import matrixonewriter.send.Key;
@@ -23,12 +23,12 @@ import matrixonewriter.send.StagedKeys;
 import matrixonewriter.send.Transfer;
 import matrixonewriter.send.UpdatedRows;
 import matrixonewriter.send.WriteSql;
-import matrixonewriter.server.Link;
 import matrixonewriter.server.Sql;
+import matrixonewriter.server.TargetConnection;
 import matrixonewriter.server.Trait;
 import matrixonewriter.value.Values;
-import matrixonewriter.write.Planner;
-import matrixonewriter.write.Tally;
+import matrixonewriter.write.BatchPlanner;
+import matrixonewriter.write.RowCounts;
 import org.jspecify.annotations.Nullable;
 
 /** Moves one staging table's rows into its target, inside the publishing transaction. */
@@ -56,40 +56,41 @@ final class Merge {
     return overwrite == null ? emptyList() : overwrite.trials();
   }
 
-  void insertNothing(Link link) throws SQLException {
-    rows.apply(link, Action.insert(new int[0]), "1 = 0");
+  void insertNothing(TargetConnection connection) throws SQLException {
+    rows.apply(connection, Action.insert(new int[0]), "1 = 0");
   }
 
   /** Keeps other writers out, and makes this node wait for what the tasks committed on others. */
-  void lock(Link link) throws SQLException {
+  void lock(TargetConnection connection) throws SQLException {
     if (routes.lock != null) {
-      routes.lock.take(link);
+      routes.lock.take(connection);
     }
     if (layout.dialect.has(Trait.COMPUTE_NODES)) {
-      link.execute(new WriteSql(staging.layout).insertNothing());
+      connection.execute(new WriteSql(staging.layout).insertNothing());
     }
   }
 
   /** The first half of an overwrite. Tells whether it removed a row. */
-  boolean removeOldRows(Link link) throws SQLException {
-    return overwrite != null && overwrite.removeOldRows(link);
+  boolean removeOldRows(TargetConnection connection) throws SQLException {
+    return overwrite != null && overwrite.removeOldRows(connection);
   }
 
   /** Gives the change to the job's counts. */
-  Tally run(Link link, long staged) throws SQLException {
+  RowCounts run(TargetConnection connection, long staged) throws SQLException {
     if (overwrite != null) {
-      overwrite.putNewRows(link, () -> insertAll(link));
-      requireCount(staged, link.queryNumber("SELECT COUNT(*) FROM " + Sql.name(layout.table.name)));
-      return Tally.ZERO;
+      overwrite.putNewRows(connection, () -> insertAll(connection));
+      requireCount(
+          staged, connection.queryNumber("SELECT COUNT(*) FROM " + Sql.name(layout.table.name)));
+      return RowCounts.ZERO;
     }
     if (staging.replayed) {
-      return replay(link);
+      return replay(connection);
     }
     long skipped = 0;
     boolean skips = target.strategy.skipsDuplicates();
     if (skips || layout.quirks.insertMissesStoredKeys) {
       for (Key key : layout.keys.unique) {
-        skipped += rows.removeMatched(link, key, ALL);
+        skipped += rows.removeMatched(connection, key, ALL);
         if (!skips && skipped > 0) {
           throw new WriterException(
               "Duplicate entry: "
@@ -102,8 +103,8 @@ final class Merge {
         }
       }
     }
-    requireCount(staged - skipped, insertAll(link));
-    return Tally.reclassified(skipped, 0);
+    requireCount(staged - skipped, insertAll(connection));
+    return RowCounts.reclassified(skipped, 0);
   }
 
   private void requireCount(long staged, long arrived) {
@@ -113,10 +114,10 @@ final class Merge {
     }
   }
 
-  private long insertAll(Link link) throws SQLException {
+  private long insertAll(TargetConnection connection) throws SQLException {
     long count = 0;
     for (String group : groups()) {
-      count += rows.apply(link, Action.insert(new int[0]), group);
+      count += rows.apply(connection, Action.insert(new int[0]), group);
     }
     return count;
   }
@@ -144,24 +145,25 @@ final class Merge {
   }
 
   /** Plans the staged rows as a task plans a batch. Only their keys come back to the client. */
-  private Tally replay(Link link) throws SQLException {
-    Planner planner = new Planner(routes, target.strategy, target.server.info(), false);
-    int span = Math.min(REPLAYED_ROWS, Planner.mostRows(layout));
-    Tally change = Tally.ZERO;
+  private RowCounts replay(TargetConnection connection) throws SQLException {
+    BatchPlanner planner = new BatchPlanner(routes, target.strategy, target.server.info(), false);
+    int span = Math.min(REPLAYED_ROWS, BatchPlanner.mostRows(layout));
+    RowCounts change = RowCounts.ZERO;
     for (long first = 1; first <= target.writer().lastRowNumber.get(); first += span) {
-      StagedKeys keys = new StagedKeys(link, layout, staging.layout.table, first, span);
+      StagedKeys keys = new StagedKeys(connection, layout, staging.layout.table, first, span);
       for (int from = 0, size = span; from < keys.rows.count(); ) {
-        Plan plan =
+        BatchPlan plan =
             planner.plan(
-                link,
+                connection,
                 keys.rows,
                 from,
                 Math.min(keys.rows.count(), from + size),
                 true,
                 routes.lock != null);
-        apply(link, plan, keys);
+        apply(connection, plan, keys);
         change =
-            change.plus(Tally.reclassified(plan.skipped.cardinality(), plan.deleted.cardinality()));
+            change.plus(
+                RowCounts.reclassified(plan.skipped.cardinality(), plan.deleted.cardinality()));
         size = Math.max(1, 2 * (plan.to - from));
         from = plan.to;
       }
@@ -169,9 +171,10 @@ final class Merge {
     return change;
   }
 
-  private void apply(Link link, Plan plan, StagedKeys keys) throws SQLException {
+  private void apply(TargetConnection connection, BatchPlan plan, StagedKeys keys)
+      throws SQLException {
     if (!plan.rejected.isEmpty()) {
-      Plan.Clash clash = plan.rejected.get(0);
+      BatchPlan.Clash clash = plan.rejected.get(0);
       StringJoiner shown = new StringJoiner(", ");
       for (int field : clash.key.fields) {
         byte[] value = keys.rows.value(clash.row, field);
@@ -190,9 +193,9 @@ final class Merge {
     for (Action action : plan.actions) {
       for (Action part : layout.quirks.split(action, keys.rows)) {
         if (part.kind != Action.Kind.DELETE
-            || !Transfer.deleteRange(link, layout, keys.rows, part)) {
-          rows.apply(link, part, keys.rows, rows.picking(part.rows, keys::number));
-          UpdatedRows.check(link, layout, keys.rows, part);
+            || !Transfer.deleteRange(connection, layout, keys.rows, part)) {
+          rows.apply(connection, part, keys.rows, rows.picking(part.rows, keys::number));
+          UpdatedRows.check(connection, layout, keys.rows, part);
         }
       }
     }

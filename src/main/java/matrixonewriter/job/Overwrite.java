@@ -14,8 +14,8 @@ import matrixonewriter.send.Action;
 import matrixonewriter.send.JoinedRows;
 import matrixonewriter.send.Key;
 import matrixonewriter.send.Layout;
-import matrixonewriter.server.Link;
 import matrixonewriter.server.Sql;
+import matrixonewriter.server.TargetConnection;
 
 /**
  * Makes a table's rows those of its staging table. Where other tables refer to it, a row whose key
@@ -66,46 +66,46 @@ final class Overwrite {
   }
 
   /** Tells whether it removed a row. */
-  boolean removeOldRows(Link link) throws SQLException {
+  boolean removeOldRows(TargetConnection connection) throws SQLException {
     return (identities.isEmpty() || !layout.keys.referToOwnTable()
-            ? deleteMissing(link)
-            : countMissing(link))
+            ? deleteMissing(connection)
+            : countMissing(connection))
         > 0;
   }
 
-  void putNewRows(Link link, Insertion insertion) throws SQLException {
+  void putNewRows(TargetConnection connection, Insertion insertion) throws SQLException {
     if (!identities.isEmpty() && layout.keys.referToOwnTable()) {
-      putBeforeDeleting(link);
+      putBeforeDeleting(connection);
       return;
     }
     for (Map.Entry<Key, String> identity : identities.entrySet()) {
-      update(link, identity.getKey(), identity.getValue());
-      staged.removeMatched(link, identity.getKey(), identity.getValue());
+      update(connection, identity.getKey(), identity.getValue());
+      staged.removeMatched(connection, identity.getKey(), identity.getValue());
     }
     insertion.run();
   }
 
   /** A row that stays may move from a parent that goes to a parent that is new. */
-  private void putBeforeDeleting(Link link) throws SQLException {
+  private void putBeforeDeleting(TargetConnection connection) throws SQLException {
     StringJoiner isNew = new StringJoiner(" AND ");
     identities.forEach((key, picked) -> isNew.add("NOT " + staged.isStored(key, picked)));
-    staged.apply(link, Action.insert(new int[0]), isNew.toString());
+    staged.apply(connection, Action.insert(new int[0]), isNew.toString());
     for (Map.Entry<Key, String> identity : identities.entrySet()) {
-      update(link, identity.getKey(), identity.getValue());
+      update(connection, identity.getKey(), identity.getValue());
     }
-    deleteMissing(link);
+    deleteMissing(connection);
   }
 
   /**
    * With a WHERE even for all rows: without one, MatrixOne makes a new table, which lacks the
    * grants.
    */
-  private long deleteMissing(Link link) throws SQLException {
-    return link.execute("DELETE FROM " + missing());
+  private long deleteMissing(TargetConnection connection) throws SQLException {
+    return connection.execute("DELETE FROM " + missing());
   }
 
-  private long countMissing(Link link) throws SQLException {
-    return link.queryNumber("SELECT COUNT(*) FROM " + missing());
+  private long countMissing(TargetConnection connection) throws SQLException {
+    return connection.queryNumber("SELECT COUNT(*) FROM " + missing());
   }
 
   private String missing() {
@@ -114,7 +114,7 @@ final class Overwrite {
     return Sql.name(layout.table.name) + " AS t WHERE " + condition;
   }
 
-  private void update(Link link, Key key, String picked) throws SQLException {
+  private void update(TargetConnection connection, Key key, String picked) throws SQLException {
     // The children's ON UPDATE rule must fire only for a value that really changes.
     for (int field : referenced) {
       if (!key.has(field)) {
@@ -123,12 +123,12 @@ final class Overwrite {
                 ? "t.%s <> s.%s"
                 : "(t.%s <> s.%s OR (t.%s IS NULL AND s.%s IS NOT NULL) OR (t.%s IS NOT NULL AND s.%s IS NULL))";
         staged.apply(
-            link,
+            connection,
             Action.withoutRows(Action.Kind.UPDATE, key, field),
             picked + " AND " + Sql.each(layout.names(new int[] {field}), differs, ""));
       }
     }
-    staged.apply(link, reset(key), picked);
+    staged.apply(connection, reset(key), picked);
   }
 
   private Action reset(Key key) {

@@ -34,7 +34,8 @@ final class Preparation {
     }
     for (Destination destination : targets.destinations()) {
       if (publisher == null) {
-        new Script("preSql", preSql, destination).run(servers.of(destination), retry, link -> {});
+        new Script("preSql", preSql, destination)
+            .run(servers.of(destination), retry, connection -> {});
       } else {
         publisher.preSql.runEarly(destination, retry);
       }

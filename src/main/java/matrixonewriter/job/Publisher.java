@@ -24,12 +24,12 @@ import matrixonewriter.send.Routes;
 import matrixonewriter.send.WriteSql;
 import matrixonewriter.server.Catalog;
 import matrixonewriter.server.Fault;
-import matrixonewriter.server.Link;
 import matrixonewriter.server.Privileges;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
 import matrixonewriter.server.Sql;
-import matrixonewriter.write.Tally;
+import matrixonewriter.server.TargetConnection;
+import matrixonewriter.write.RowCounts;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -53,7 +53,7 @@ final class Publisher {
   private final List<TableName> toDrop = new CopyOnWriteArrayList<>();
   private boolean inDoubt;
   private int duplicates;
-  private Tally change = Tally.ZERO;
+  private RowCounts change = RowCounts.ZERO;
 
   /** Refuses a set-up that cannot be atomic. */
   Publisher(
@@ -87,14 +87,14 @@ final class Publisher {
         purpose,
         "SELECT",
         table,
-        link -> link.query("SELECT 1 FROM " + Sql.name(table) + " WHERE 1 = 0"));
+        connection -> connection.query("SELECT 1 FROM " + Sql.name(table) + " WHERE 1 = 0"));
     privileges.requireOnOwnTable(purpose, staging.layout.table.name, merge::insertNothing);
     for (Action trial : merge.trials()) {
       privileges.require(
           purpose,
           trial.kind == Action.Kind.DELETE ? "DELETE" : "UPDATE",
           table,
-          link -> link.execute(new WriteSql(target.layout).withoutRows(trial)));
+          connection -> connection.execute(new WriteSql(target.layout).withoutRows(trial)));
     }
     preSql.check(target.destination, retry);
     merges.add(merge);
@@ -110,12 +110,12 @@ final class Publisher {
           "Creating the staging table for " + table,
           () ->
               server.transact(
-                  link -> {
-                    warnOfLeftovers(new Catalog(link, server.info()), table);
+                  connection -> {
+                    warnOfLeftovers(new Catalog(connection, server.info()), table);
                     // A user may be able to create a table, and not to drop it.
-                    link.execute("DROP TABLE IF EXISTS " + Sql.name(name));
+                    connection.execute("DROP TABLE IF EXISTS " + Sql.name(name));
                     toDrop.add(name);
-                    return new Staging(link, target, name, publish, siblings);
+                    return new Staging(connection, target, name, publish, siblings);
                   }));
     } catch (SQLException e) {
       throw privileges.explain(
@@ -147,13 +147,13 @@ final class Publisher {
   /**
    * {@code written} gives what the tasks wrote for a target. Returns the change to those counts.
    */
-  Tally publish(StatusTable status, Function<Target, Tally> written) {
+  RowCounts publish(StatusTable status, Function<Target, RowCounts> written) {
     try {
       retry.attempt(
           "Publishing",
           () ->
               (inDoubt && server.withRollback(status::isPublished))
-                  || preSql.withSession(link -> attempt(link, status, written)));
+                  || preSql.withSession(connection -> attempt(connection, status, written)));
     } catch (SQLException | WriterException e) {
       throw new WriterException(
           inDoubt
@@ -166,12 +166,13 @@ final class Publisher {
     return change;
   }
 
-  private boolean attempt(Link link, StatusTable status, Function<Target, Tally> written)
+  private boolean attempt(
+      TargetConnection connection, StatusTable status, Function<Target, RowCounts> written)
       throws SQLException {
     inDoubt = false;
-    link.useTransactions();
+    connection.useTransactions();
     try {
-      change = merge(link, status, written);
+      change = merge(connection, status, written);
     } catch (SQLException e) {
       boolean raced =
           Fault.of(e) == Fault.DUPLICATE_KEY
@@ -181,7 +182,7 @@ final class Publisher {
           : e;
     }
     try {
-      link.commit();
+      connection.commit();
     } catch (SQLException e) {
       inDoubt = !Fault.undidCommit(e);
       throw e;
@@ -189,30 +190,32 @@ final class Publisher {
     return true;
   }
 
-  private Tally merge(Link link, StatusTable status, Function<Target, Tally> written)
+  private RowCounts merge(
+      TargetConnection connection, StatusTable status, Function<Target, RowCounts> written)
       throws SQLException {
     Map<Merge, Long> staged = new HashMap<>();
     for (Merge merge : merges) {
-      merge.lock(link);
-      staged.put(merge, merge.staging.count(link, written.apply(merge.staging.target).gained));
+      merge.lock(connection);
+      staged.put(
+          merge, merge.staging.count(connection, written.apply(merge.staging.target).gained));
     }
     for (Merge merge : merges) {
-      requireRows(merge, preSql.run(link, merge.staging.target.destination), staged);
+      requireRows(merge, preSql.run(connection, merge.staging.target.destination), staged);
     }
     List<Merge> ordered = parentsFirst();
     for (int index = ordered.size() - 1; index >= 0; index--) {
-      requireRows(ordered.get(index), ordered.get(index).removeOldRows(link), staged);
+      requireRows(ordered.get(index), ordered.get(index).removeOldRows(connection), staged);
     }
-    Tally all = Tally.ZERO;
+    RowCounts all = RowCounts.ZERO;
     for (Merge merge : ordered) {
       Target target = merge.staging.target;
-      Tally one = merge.run(link, requireNonNull(staged.get(merge)));
-      status.addPublishedDeletes(link, target.layout.table.name, one.deleted);
+      RowCounts one = merge.run(connection, requireNonNull(staged.get(merge)));
+      status.addPublishedDeletes(connection, target.layout.table.name, one.deleted);
       all = all.plus(one);
       // In a session of the writer's own, since preSql can change how a definition is spelt.
       server.withRollback(other -> target.verify(new Catalog(other, server.info())));
     }
-    status.markPublished(link);
+    status.markPublished(connection);
     return all;
   }
 
@@ -248,7 +251,9 @@ final class Publisher {
       try {
         patient.run(
             "Dropping the staging table " + table,
-            () -> server.transact(link -> link.execute("DROP TABLE IF EXISTS " + Sql.name(table))));
+            () ->
+                server.transact(
+                    connection -> connection.execute("DROP TABLE IF EXISTS " + Sql.name(table))));
       } catch (WriterException e) {
         LOG.warn(
             "{}. Drop by hand whichever of these exist: {}", config.secrets.describe(e), toDrop);

@@ -27,11 +27,11 @@ import matrixonewriter.send.Transfer;
 import matrixonewriter.send.UpdatedRows;
 import matrixonewriter.send.WriteSql;
 import matrixonewriter.server.Fault;
-import matrixonewriter.server.Link;
 import matrixonewriter.server.Privileges;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
 import matrixonewriter.server.Sql;
+import matrixonewriter.server.TargetConnection;
 import matrixonewriter.server.Trait;
 import org.jspecify.annotations.Nullable;
 
@@ -124,7 +124,7 @@ final class RouteProbe {
         layout,
         TableLock.canLockTableFirst(layout)
             && privileges.failureOf(
-                    "Locking " + table, link -> TableLock.lockTableFirst(link, layout))
+                    "Locking " + table, connection -> TableLock.lockTableFirst(connection, layout))
                 == null);
   }
 
@@ -173,7 +173,8 @@ final class RouteProbe {
   private void requireInsert() {
     SQLException failure =
         privileges.failureOf(
-            "Trying an INSERT into " + table, link -> link.execute(sql.insertNothing()));
+            "Trying an INSERT into " + table,
+            connection -> connection.execute(sql.insertNothing()));
     if (failure != null) {
       // MatrixOne reads a table's keys to check them, as this user.
       boolean alsoReads =
@@ -187,8 +188,8 @@ final class RouteProbe {
     }
   }
 
-  private void select(Link link) throws SQLException {
-    link.query(
+  private void select(TargetConnection connection) throws SQLException {
+    connection.query(
         "SELECT "
             + Sql.names(layout.names(layout.allFields()))
             + " FROM "
@@ -201,7 +202,8 @@ final class RouteProbe {
         && layout.dialect.has(Trait.REINSERT_BEATS_UPDATE)
         && layout.updatesWholeRow()
         && privileges.failureOf(
-                "Trying a DELETE from " + table, link -> link.execute(sql.withoutRows(delete())))
+                "Trying a DELETE from " + table,
+                connection -> connection.execute(sql.withoutRows(delete())))
             == null;
   }
 
@@ -226,7 +228,8 @@ final class RouteProbe {
           change.kind == Action.Kind.DELETE || change.kind == Action.Kind.REPLACE
               ? "DELETE"
               : "UPDATE";
-      privileges.require(purpose, needed, table, link -> link.execute(sql.withoutRows(change)));
+      privileges.require(
+          purpose, needed, table, connection -> connection.execute(sql.withoutRows(change)));
     }
     if (changes.stream()
         .anyMatch(
@@ -244,8 +247,8 @@ final class RouteProbe {
         "an UPDATE of " + table,
         "SELECT",
         table,
-        link -> {
-          if (UpdatedRows.hasUnreadableCheck(link, layout)) {
+        connection -> {
+          if (UpdatedRows.hasUnreadableCheck(connection, layout)) {
             throw new WriterException(
                 "table "
                     + table
@@ -279,11 +282,11 @@ final class RouteProbe {
             ? null
             : privileges.failureOf(
                 "Trying a scratch table for " + table,
-                link -> {
+                connection -> {
                   if (lock != null) {
-                    lock.beforeLoad(link);
+                    lock.beforeLoad(connection);
                   }
-                  new Transfer(link, trial, Route.SCRATCH, false, new Rows(0))
+                  new Transfer(connection, trial, Route.SCRATCH, false, new Rows(0))
                       .sendThroughScratch(action);
                 });
     if (failure == null) {

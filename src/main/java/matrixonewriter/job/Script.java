@@ -7,10 +7,10 @@ import java.util.List;
 import matrixonewriter.config.Destination;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.server.Fault;
-import matrixonewriter.server.Link;
 import matrixonewriter.server.Privileges;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
+import matrixonewriter.server.TargetConnection;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -41,23 +41,25 @@ final class Script {
           "Connecting for " + key,
           () ->
               server.borrowForScript(
-                  link -> {
-                    first.run(link);
-                    runOn(link);
+                  connection -> {
+                    first.run(connection);
+                    runOn(connection);
                     return true;
                   }));
     }
   }
 
-  void runOn(Link link) {
+  void runOn(TargetConnection connection) {
     LOG.info("Running {} for {}", key, destination.table);
     for (int index = 0; index < statements.size(); index++) {
       try {
-        link.execute(statements.get(index));
+        connection.execute(statements.get(index));
       } catch (SQLException e) {
         throw failure(
             index,
-            Fault.isLinkLost(e) ? "lost its connection, and may or may not have run" : "failed",
+            Fault.isConnectionLost(e)
+                ? "lost its connection, and may or may not have run"
+                : "failed",
             e);
       }
     }
@@ -75,9 +77,9 @@ final class Script {
               "Checking " + key,
               () ->
                   server.withRollback(
-                      link -> {
-                        link.update("PREPARE datax_check FROM ?", statement);
-                        return link.execute("DEALLOCATE PREPARE datax_check");
+                      connection -> {
+                        connection.update("PREPARE datax_check FROM ?", statement);
+                        return connection.execute("DEALLOCATE PREPARE datax_check");
                       }));
         } catch (SQLException e) {
           // Other errors only say that such a statement cannot be prepared.

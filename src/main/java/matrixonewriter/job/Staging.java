@@ -12,10 +12,10 @@ import matrixonewriter.config.WriterException;
 import matrixonewriter.conflict.ConflictStrategy;
 import matrixonewriter.send.Layout;
 import matrixonewriter.server.Catalog;
-import matrixonewriter.server.Link;
 import matrixonewriter.server.Sql;
 import matrixonewriter.server.Table;
 import matrixonewriter.server.TableSignature;
+import matrixonewriter.server.TargetConnection;
 
 /** The table where one target's rows wait for {@code publish}. */
 final class Staging {
@@ -38,7 +38,12 @@ final class Staging {
   private final TableSignature signature;
 
   /** Creates the table. {@code siblings} are all the tables that the job publishes. */
-  Staging(Link link, Target target, TableName name, Publish publish, Collection<TableName> siblings)
+  Staging(
+      TargetConnection connection,
+      Target target,
+      TableName name,
+      Publish publish,
+      Collection<TableName> siblings)
       throws SQLException {
     this.target = target;
     Layout into = target.layout;
@@ -48,9 +53,9 @@ final class Staging {
     strategy = log ? ConflictStrategy.INSERT : target.strategy;
     StagingDefinition definition =
         new StagingDefinition(into, replayed, log, replayed && target.strategy.keepsStoredValues());
-    link.execute(definition.createSql(name));
-    link.commit();
-    Catalog.Entry entry = new Catalog(link, target.server.info()).entry(name);
+    connection.execute(definition.createSql(name));
+    connection.commit();
+    Catalog.Entry entry = new Catalog(connection, target.server.info()).entry(name);
     signature = entry.signature;
     // A parent that the job publishes too can be judged only once both tables have their rows.
     List<Table.ForeignKey> parents =
@@ -80,8 +85,8 @@ final class Staging {
   }
 
   /** Gives the number of staged rows, which must be what the tasks wrote. */
-  long count(Link link, long expected) throws SQLException {
-    long staged = link.queryNumber("SELECT COUNT(*) FROM " + Sql.name(layout.table.name));
+  long count(TargetConnection connection, long expected) throws SQLException {
+    long staged = connection.queryNumber("SELECT COUNT(*) FROM " + Sql.name(layout.table.name));
     boolean mayBeFewer = strategy.isLeftToServer(layout) && staged > 0;
     if (staged > expected || (staged < expected && !mayBeFewer)) {
       throw new WriterException(

@@ -12,9 +12,9 @@ import matrixonewriter.config.TableName;
 import matrixonewriter.send.Field;
 import matrixonewriter.send.Key;
 import matrixonewriter.send.Layout;
+import matrixonewriter.server.Column;
 import matrixonewriter.server.Sql;
 import matrixonewriter.server.Table;
-import matrixonewriter.server.TableColumn;
 import matrixonewriter.server.TableFeatures;
 
 /**
@@ -23,14 +23,14 @@ import matrixonewriter.server.TableFeatures;
  */
 final class StagingDefinition {
   /** With the target's own rules for NULL and AUTO_INCREMENT, which the writer applies. */
-  final List<TableColumn> columns = new ArrayList<>();
+  final List<Column> columns = new ArrayList<>();
 
   final List<Table.UniqueKey> keys = new ArrayList<>();
   private final StringJoiner clauses = new StringJoiner(", ", " (", ")");
   private final Layout target;
 
   /** The columns whose values the target's row may not share with the staged one. */
-  private final List<TableColumn> unknown = new ArrayList<>();
+  private final List<Column> unknown = new ArrayList<>();
 
   private String partitioning = "";
 
@@ -77,21 +77,21 @@ final class StagingDefinition {
     return "CREATE TABLE IF NOT EXISTS " + Sql.name(name) + clauses + partitioning;
   }
 
-  private void addSent(TableColumn column) {
+  private void addSent(Column column) {
     columns.add(column);
     clauses.add(Sql.name(column.name) + " " + column.declaredType);
   }
 
   /** A constraint may name a default or a generated value. */
   private void addUnsent() {
-    for (TableColumn column : target.table.columns) {
+    for (Column column : target.table.columns) {
       if (!columns.contains(column) && !unknown.contains(column)) {
         clauses.add(clause(column));
       }
     }
   }
 
-  private String clause(TableColumn column) {
+  private String clause(Column column) {
     return requireNonNull(
         target.table.features.columnClauses.get(column.name.toLowerCase(Locale.ROOT)));
   }
@@ -104,7 +104,7 @@ final class StagingDefinition {
           .filter(field -> !field.updatable && !field.inKey)
           .forEach(field -> unknown.add(field.column));
     }
-    for (TableColumn column : target.table.columns) {
+    for (Column column : target.table.columns) {
       if (column.generated
           && !target.table.features.columnClauses.isEmpty()
           && !isKnown(clause(column))) {

@@ -12,14 +12,14 @@ import java.util.Map;
 import matrixonewriter.config.TableName;
 import matrixonewriter.server.Catalog;
 import matrixonewriter.server.Fault;
-import matrixonewriter.server.Link;
 import matrixonewriter.server.Privileges;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
 import matrixonewriter.server.Sql;
+import matrixonewriter.server.TargetConnection;
 import matrixonewriter.server.Trait;
-import matrixonewriter.write.Ledger;
-import matrixonewriter.write.Tally;
+import matrixonewriter.write.ProgressStore;
+import matrixonewriter.write.RowCounts;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -65,7 +65,8 @@ final class StatusTable {
     Privileges privileges = new Privileges(server, retry);
     String purpose = "statusTable " + name;
     if (!retry.run(
-        "Preparing " + purpose, () -> server.withRollback(link -> catalog(link).exists(name)))) {
+        "Preparing " + purpose,
+        () -> server.withRollback(connection -> catalog(connection).exists(name)))) {
       if (!create) {
         return;
       }
@@ -75,8 +76,8 @@ final class StatusTable {
             "Creating " + purpose,
             () ->
                 server.transact(
-                    link ->
-                        link.execute(
+                    connection ->
+                        connection.execute(
                             "CREATE TABLE IF NOT EXISTS "
                                 + Sql.name(name)
                                 + " ("
@@ -90,26 +91,26 @@ final class StatusTable {
         retry
             .run(
                 "Preparing " + purpose,
-                () -> server.withRollback(link -> catalog(link).describe(name)))
+                () -> server.withRollback(connection -> catalog(connection).describe(name)))
             .hasColumn("rows_deleted");
     privileges.require(
         purpose,
         "SELECT, INSERT, UPDATE",
         name,
-        link -> {
-          link.execute(
+        connection -> {
+          connection.execute(
               "INSERT INTO "
                   + Sql.name(name)
                   + " (job_id, task_id, target_table, state, job_state) SELECT '', 0, '', '', '' FROM dual WHERE 1 = 0");
           update(
-              link,
+              connection,
               "rows_written = rows_skipped + rows_rejected + bytes_written + batches + published, started_at = NULL, error = NULL",
               " AND 1 = 0");
         });
   }
 
-  private Catalog catalog(Link link) {
-    return new Catalog(link, server.info());
+  private Catalog catalog(TargetConnection connection) {
+    return new Catalog(connection, server.info());
   }
 
   /**
@@ -124,7 +125,9 @@ final class StatusTable {
       countsDeleted =
           retry.attempt(
               "Upgrading statusTable " + name,
-              () -> server.transact(link -> !hasGrantsToLose(link) && link.execute(sql) >= 0));
+              () ->
+                  server.transact(
+                      connection -> !hasGrantsToLose(connection) && connection.execute(sql) >= 0));
     } catch (SQLException e) {
       LOG.debug("statusTable {} was not upgraded: error {}", name, e.getErrorCode());
     }
@@ -136,9 +139,10 @@ final class StatusTable {
     }
   }
 
-  private boolean hasGrantsToLose(Link link) throws SQLException {
+  private boolean hasGrantsToLose(TargetConnection connection) throws SQLException {
     return server.dialect().has(Trait.ALTER_LOSES_GRANTS)
-        && !link.query(
+        && !connection
+            .query(
                 "SELECT 1 FROM mo_catalog.mo_role_privs AS p JOIN mo_catalog.mo_tables AS t ON p.obj_id = t.rel_id"
                     + " WHERE t.reldatabase = LOWER(?) AND t.relname = LOWER(?) AND p.obj_type = 'table' AND p.role_name <> current_role_name()",
                 name.database(),
@@ -158,56 +162,61 @@ final class StatusTable {
               + Sql.name(name)
               + " (job_id, task_id, target_table, state, job_state, updated_at) VALUES "
               + Sql.repeat("(?, ?, ?, 'pending', 'running', NOW(3))", some.size() / 3, ", ");
-      change(retry, link -> link.update(sql, some.toArray()));
+      change(retry, connection -> connection.update(sql, some.toArray()));
     }
   }
 
   void taskStarted(Retry retry, int task) {
-    change(retry, link -> updateTask(link, task, "state = 'running', started_at = NOW(3)"));
+    change(
+        retry,
+        connection -> updateTask(connection, task, "state = 'running', started_at = NOW(3)"));
   }
 
   void taskSucceeded(Retry retry, int task) {
-    change(retry, link -> updateTask(link, task, "state = 'succeeded'"));
+    change(retry, connection -> updateTask(connection, task, "state = 'succeeded'"));
   }
 
   void jobSucceeded(Retry retry) {
-    change(retry, link -> update(link, "job_state = 'succeeded'", ""));
+    change(retry, connection -> update(connection, "job_state = 'succeeded'", ""));
   }
 
   void jobFailed(Retry retry, String error) {
     String shortened = error.substring(0, Math.min(error.length(), MAX_ERROR_LENGTH));
     change(
         retry,
-        link ->
+        connection ->
             update(
-                link,
+                connection,
                 "job_state = 'failed', state = IF(state = 'running', 'failed', state), error = ?",
                 "",
                 shortened));
   }
 
-  void markPublished(Link link) throws SQLException {
-    requireRow(update(link, "published = 1", ""));
+  void markPublished(TargetConnection connection) throws SQLException {
+    requireRow(update(connection, "published = 1", ""));
   }
 
   /** Deletes that were staged are counted in the row of their table's first task. */
-  void addPublishedDeletes(Link link, TableName target, long deleted) throws SQLException {
+  void addPublishedDeletes(TargetConnection connection, TableName target, long deleted)
+      throws SQLException {
     if (countsDeleted && deleted > 0) {
       updateTask(
-          link, requireNonNull(firstTasks.get(target)), "rows_deleted = rows_deleted + " + deleted);
+          connection,
+          requireNonNull(firstTasks.get(target)),
+          "rows_deleted = rows_deleted + " + deleted);
     }
   }
 
-  boolean isPublished(Link link) throws SQLException {
-    return readLocked(link, "published", 0) == 1;
+  boolean isPublished(TargetConnection connection) throws SQLException {
+    return readLocked(connection, "published", 0) == 1;
   }
 
-  Ledger ledger(int task) {
-    return new Ledger() {
+  ProgressStore progress(int task) {
+    return new ProgressStore() {
       @Override
-      public void record(Link link, Tally totals) throws SQLException {
+      public void record(TargetConnection connection, RowCounts totals) throws SQLException {
         updateTask(
-            link,
+            connection,
             task,
             "rows_written = ?, rows_skipped = ?, rows_rejected = ?, bytes_written = ?, batches = ?"
                 + (countsDeleted ? ", rows_deleted = " + totals.deleted : ""),
@@ -219,16 +228,17 @@ final class StatusTable {
       }
 
       @Override
-      public long committedBatches(Link link) throws SQLException {
-        return readLocked(link, "batches", task);
+      public long committedBatches(TargetConnection connection) throws SQLException {
+        return readLocked(connection, "batches", task);
       }
     };
   }
 
   /** A plain SELECT would miss a commit that is in flight, or that another node made just now. */
-  private long readLocked(Link link, String column, int task) throws SQLException {
+  private long readLocked(TargetConnection connection, String column, int task)
+      throws SQLException {
     List<List<@Nullable String>> rows =
-        link.query(
+        connection.query(
             "SELECT "
                 + column
                 + " FROM "
@@ -242,20 +252,22 @@ final class StatusTable {
     return Long.parseLong(requireNonNull(rows.get(0).get(0)));
   }
 
-  private void change(Retry retry, Link.Work<Long> work) {
+  private void change(Retry retry, TargetConnection.Work<Long> work) {
     retry.run("Writing to statusTable " + name, () -> server.transact(work));
   }
 
-  private long updateTask(Link link, int task, String assignments, Object... values)
+  private long updateTask(
+      TargetConnection connection, int task, String assignments, Object... values)
       throws SQLException {
-    return requireRow(update(link, assignments, " AND task_id = " + task, values));
+    return requireRow(update(connection, assignments, " AND task_id = " + task, values));
   }
 
-  private long update(Link link, String assignments, String condition, Object... values)
+  private long update(
+      TargetConnection connection, String assignments, String condition, Object... values)
       throws SQLException {
     Object[] parameters = Arrays.copyOf(values, values.length + 1);
     parameters[values.length] = jobId;
-    return link.update(
+    return connection.update(
         "UPDATE "
             + Sql.name(name)
             + " SET "

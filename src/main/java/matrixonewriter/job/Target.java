@@ -15,15 +15,15 @@ import matrixonewriter.send.Layout;
 import matrixonewriter.send.Routes;
 import matrixonewriter.send.WriteSql;
 import matrixonewriter.server.Catalog;
-import matrixonewriter.server.Link;
+import matrixonewriter.server.Column;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
 import matrixonewriter.server.Table;
-import matrixonewriter.server.TableColumn;
 import matrixonewriter.server.TableSignature;
+import matrixonewriter.server.TargetConnection;
 import matrixonewriter.server.Trait;
 import matrixonewriter.value.Codecs;
-import matrixonewriter.write.TableWriter;
+import matrixonewriter.write.TableSink;
 import org.jspecify.annotations.Nullable;
 
 /** One table of the job, matched to the job's columns. */
@@ -35,7 +35,7 @@ final class Target {
   final ConflictStrategy strategy;
   TableSignature signature;
   private final WriterConfig config;
-  private @Nullable TableWriter writer;
+  private @Nullable TableSink writer;
 
   Target(
       Destination destination,
@@ -73,10 +73,10 @@ final class Target {
 
   /** The routes lead into this table, or into its staging table. */
   void open(Routes routes, ConflictStrategy used, TableSignature written) {
-    writer = new TableWriter(server, routes, used, written, config);
+    writer = new TableSink(server, routes, used, written, config);
   }
 
-  TableWriter writer() {
+  TableSink writer() {
     return requireNonNull(writer, "the table has no route yet");
   }
 
@@ -87,9 +87,9 @@ final class Target {
             "Checking table " + layout.table.name,
             () ->
                 server.withRollback(
-                    link -> {
-                      catchUp(link);
-                      return signature.afterEmptying(new Catalog(link, server.info()));
+                    connection -> {
+                      catchUp(connection);
+                      return signature.afterEmptying(new Catalog(connection, server.info()));
                     }));
     if (config.publish == null) {
       open(writer().routes, strategy, signature);
@@ -106,29 +106,29 @@ final class Target {
     return true;
   }
 
-  /** Makes the link's node wait for what the job has committed on the others. */
-  void catchUp(Link link) throws SQLException {
+  /** Makes the connection's node wait for what the job has committed on the others. */
+  void catchUp(TargetConnection connection) throws SQLException {
     Routes routes = writer().routes;
     if (!layout.dialect.has(Trait.COMPUTE_NODES)) {
       return;
     }
     // A user with only the INSERT privilege may load a keyed table, and not insert into it.
     if (routes.lock == null || config.publish != null) {
-      link.execute(new WriteSql(layout).insertNothing());
+      connection.execute(new WriteSql(layout).insertNothing());
     } else {
-      routes.lock.take(link);
+      routes.lock.take(connection);
     }
   }
 
   /** The column for each of a record's values. A marker that the table lacks counts as text. */
-  List<TableColumn> listedColumns() {
+  List<Column> listedColumns() {
     Table table = layout.table;
     return layout.mapping.listed.stream()
         .map(
             name ->
                 table.hasColumn(name)
                     ? table.column(name)
-                    : new TableColumn(name, "text", true, false, null, null, null))
+                    : new Column(name, "text", true, false, null, null, null))
         .collect(toList());
   }
 }

@@ -80,7 +80,8 @@ final class Targets {
               "Checking table " + destination.table,
               () ->
                   server.withRollback(
-                      link -> new Catalog(link, server.info()).entry(destination.table)));
+                      connection ->
+                          new Catalog(connection, server.info()).entry(destination.table)));
       // As in mysqlwriter, "*" means the columns of the first table.
       columns = columns.isEmpty() ? reader.wildcardColumns(entry.table) : columns;
       Target target = new Target(destination, server, entry, columns, config, codecs(server));

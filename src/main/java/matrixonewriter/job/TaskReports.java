@@ -4,11 +4,11 @@ import java.util.List;
 import java.util.function.Consumer;
 import matrixonewriter.send.Layout;
 import matrixonewriter.write.Rejection;
-import matrixonewriter.write.TaskContext;
+import matrixonewriter.write.WriterContext;
 import org.jspecify.annotations.Nullable;
 
 /** Passes what one task reports on to DataX, the log and the reject file. */
-final class TaskReports implements TaskContext.Listener {
+final class TaskReports implements WriterContext.Listener {
   private final Layout layout;
   private final JobLog log;
   private final @Nullable RejectFile rejects;

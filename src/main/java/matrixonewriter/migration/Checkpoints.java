@@ -12,8 +12,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.server.Link;
 import matrixonewriter.server.Sql;
+import matrixonewriter.server.TargetConnection;
 import matrixonewriter.source.TargetLogin;
 import org.jspecify.annotations.Nullable;
 
@@ -59,8 +59,8 @@ final class Checkpoints {
             + name;
   }
 
-  void create(Link link) throws SQLException {
-    link.execute(
+  void create(TargetConnection connection) throws SQLException {
+    connection.execute(
         "CREATE TABLE IF NOT EXISTS "
             + name
             + " (table_name VARCHAR(255) PRIMARY KEY, source VARCHAR(1000) NOT NULL,"
@@ -68,9 +68,9 @@ final class Checkpoints {
             + " cursor_column VARCHAR(255), cursor_value VARCHAR(100)) COLLATE = utf8mb4_bin");
   }
 
-  Map<String, Checkpoint> all(Link link) throws SQLException {
+  Map<String, Checkpoint> all(TargetConnection connection) throws SQLException {
     Map<String, Checkpoint> all = new HashMap<>();
-    for (List<@Nullable String> row : link.query(select)) {
+    for (List<@Nullable String> row : connection.query(select)) {
       Checkpoint checkpoint =
           new Checkpoint(row.stream().map(value -> Objects.toString(value, "")).collect(toList()));
       all.put(checkpoint.table, checkpoint);
@@ -78,13 +78,13 @@ final class Checkpoints {
     return all;
   }
 
-  Checkpoint of(Link link, String table) throws SQLException {
-    return new Checkpoint(link.queryRow(select + " WHERE table_name = ?", table));
+  Checkpoint of(TargetConnection connection, String table) throws SQLException {
+    return new Checkpoint(connection.queryRow(select + " WHERE table_name = ?", table));
   }
 
   /** Records that these tables, which have no row yet, are the commands' to fill. */
-  void claim(Link link, List<String> tables, String source) throws SQLException {
-    link.update(
+  void claim(TargetConnection connection, List<String> tables, String source) throws SQLException {
+    connection.update(
         "INSERT IGNORE INTO "
             + name
             + " (table_name, source, complete, revision, read_at) VALUES "
@@ -93,27 +93,30 @@ final class Checkpoints {
   }
 
   /** Records that a table must be read whole. Fails unless its revision is still {@code seen}. */
-  void reopen(Link link, String table, long seen) throws SQLException {
-    advance(link, table, seen, "complete = 0, cursor_column = NULL, cursor_value = NULL");
+  void reopen(TargetConnection connection, String table, long seen) throws SQLException {
+    advance(connection, table, seen, "complete = 0, cursor_column = NULL, cursor_value = NULL");
   }
 
   /** Records a whole copy. Fails unless the table's revision is still {@code seen}. */
-  void complete(Link link, String table, long seen, Instant readAt) throws SQLException {
-    advance(link, table, seen, "complete = 1, read_at = " + readAt.getEpochSecond());
+  void complete(TargetConnection connection, String table, long seen, Instant readAt)
+      throws SQLException {
+    advance(connection, table, seen, "complete = 1, read_at = " + readAt.getEpochSecond());
   }
 
   /**
    * The update keeps the row locked until the commit, so only one run changes a table at a time.
    */
-  private void advance(Link link, String table, long seen, String assignments) throws SQLException {
+  private void advance(TargetConnection connection, String table, long seen, String assignments)
+      throws SQLException {
     String sql = "UPDATE " + name + " SET revision = revision + 1, " + assignments;
-    if (link.update(sql + " WHERE table_name = ? AND revision = ?", table, seen) != 1) {
+    if (connection.update(sql + " WHERE table_name = ? AND revision = ?", table, seen) != 1) {
       throw new WriterException("another run changed the table meanwhile");
     }
   }
 
-  void setCursor(Link link, String table, String column, String value) throws SQLException {
-    link.update(
+  void setCursor(TargetConnection connection, String table, String column, String value)
+      throws SQLException {
+    connection.update(
         "UPDATE " + name + " SET cursor_column = ?, cursor_value = ? WHERE table_name = ?",
         column,
         value,

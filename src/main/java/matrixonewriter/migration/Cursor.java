@@ -6,8 +6,8 @@ import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
 import java.util.Optional;
-import matrixonewriter.server.Link;
 import matrixonewriter.server.Sql;
+import matrixonewriter.server.TargetConnection;
 import matrixonewriter.source.Engine;
 import matrixonewriter.source.SourceColumn;
 import matrixonewriter.source.SourceTable;
@@ -38,7 +38,8 @@ final class Cursor {
    * The greatest value in the target's table, or empty text. A time after {@code readAt} does not
    * count: one row dated 2099 would hide every change until then.
    */
-  String greatest(Link link, String table, LocalDateTime readAt) throws SQLException {
+  String greatest(TargetConnection connection, String table, LocalDateTime readAt)
+      throws SQLException {
     String name = Sql.name(column.name);
     String sql = "SELECT CAST(MAX(" + name + ") AS CHAR) FROM " + table;
     if (column.type.isDated()) {
@@ -47,7 +48,7 @@ final class Cursor {
           readAt.plusHours(column.type.isInstant() ? 0 : EASTMOST_HOURS).plusSeconds(1);
       sql += " WHERE " + name + " <= '" + text(latest) + "'";
     }
-    return link.queryRow(sql).get(0);
+    return connection.queryRow(sql).get(0);
   }
 
   /** The source's condition for the rows from {@code overlap} before {@code value} on. */

@@ -8,18 +8,18 @@ import java.util.Collections;
 import java.util.List;
 import java.util.StringJoiner;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.server.Link;
 import matrixonewriter.server.Sql;
 import matrixonewriter.server.Table;
+import matrixonewriter.server.TargetConnection;
 import matrixonewriter.source.SourceTable;
 import matrixonewriter.source.SourceTable.ForeignKey;
 
 /** Foreign keys go on after the rows are in, so tables load in any order and cycles do no harm. */
 final class ForeignKeys {
   private final Session session;
-  private final Plan plan;
+  private final SchemaPlan plan;
 
-  ForeignKeys(Session session, Plan plan) {
+  ForeignKeys(Session session, SchemaPlan plan) {
     this.session = session;
     this.plan = plan;
   }
@@ -54,14 +54,14 @@ final class ForeignKeys {
   private void add(SourceTable table, ForeignKey key, String what) {
     session.transactAtLength(
         "Adding " + what,
-        link -> {
+        connection -> {
           // With foreign_key_checks off, MySQL would not look at the stored rows.
-          long orphans = orphans(link, table, key);
+          long orphans = orphans(connection, table, key);
           if (orphans > 0) {
             throw new WriterException(
                 what + " does not hold: " + orphans + " rows have no parent in " + key.parent);
           }
-          return link.execute(sql(table, key));
+          return connection.execute(sql(table, key));
         });
   }
 
@@ -71,18 +71,20 @@ final class ForeignKeys {
         .filter(key -> hasParent(key) && !report.failed(key.parent))
         .anyMatch(
             key ->
-                session.transactAtLength("Checking " + key.name, link -> orphans(link, table, key))
+                session.transactAtLength(
+                        "Checking " + key.name, connection -> orphans(connection, table, key))
                     > 0);
   }
 
-  private long orphans(Link link, SourceTable table, ForeignKey key) throws SQLException {
+  private long orphans(TargetConnection connection, SourceTable table, ForeignKey key)
+      throws SQLException {
     StringJoiner joined = new StringJoiner(" AND ");
     for (int part = 0; part < key.columns.size(); part++) {
       joined.add(
           "c." + Sql.name(key.columns.get(part)) + " = p." + Sql.name(key.parentColumns.get(part)));
     }
     return Session.count(
-        link,
+        connection,
         String.format(
             "%s c LEFT JOIN %s p ON %s WHERE p.%s IS NULL AND %s",
             session.name(table.name),

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.StringJoiner;
 import matrixonewriter.source.ReaderCasts;
 import matrixonewriter.source.SourceColumn;
-import matrixonewriter.source.SourceDatabase;
+import matrixonewriter.source.SourceConnection;
 import matrixonewriter.source.SourceTable;
 
 /** Splits the reading of a large table by the first column of its key, if that is an integer. */
@@ -21,7 +21,7 @@ final class KeyRanges {
   private KeyRanges() {}
 
   /** At most {@code most} queries that between them read each row once. */
-  static List<String> queries(SourceDatabase source, SourceTable table, int most)
+  static List<String> queries(SourceConnection source, SourceTable table, int most)
       throws SQLException {
     String select = ReaderCasts.select(table);
     List<SourceColumn> key = table.rowKey();

@@ -11,24 +11,24 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.server.Link;
-import matrixonewriter.source.SourceDatabase;
+import matrixonewriter.server.TargetConnection;
+import matrixonewriter.source.SourceConnection;
 import matrixonewriter.source.SourceTable;
 
 /** The first copy of a database. A rerun carries on with the tables that are not complete. */
 public final class Migration {
   private final Session session;
   private final Report report;
-  private final Plan plan;
+  private final SchemaPlan plan;
   private final Map<String, List<String>> queries = new HashMap<>();
 
   /** Reads both ends and changes nothing. {@code parts} is the most that a table is split into. */
   public Migration(
-      Session session, Report report, SourceDatabase source, List<SourceTable> tables, int parts)
+      Session session, Report report, SourceConnection source, List<SourceTable> tables, int parts)
       throws SQLException {
     this.session = session;
     this.report = report;
-    plan = new Plan(session, source, tables);
+    plan = new SchemaPlan(session, source, tables);
     for (SourceTable table : plan.tables) {
       queries.put(table.name, KeyRanges.queries(source, table, parts));
     }
@@ -66,10 +66,10 @@ public final class Migration {
       return "skipped: copied earlier";
     }
     long planned = plan.revision(table.name);
-    Link.Work<Long> restart =
-        link -> {
-          session.checkpoints.reopen(link, table.name, planned);
-          return plan.exists(table.name) ? session.empty(link, table.name) : 0;
+    TargetConnection.Work<Long> restart =
+        connection -> {
+          session.checkpoints.reopen(connection, table.name, planned);
+          return plan.exists(table.name) ? session.empty(connection, table.name) : 0;
         };
     if (plan.exists(table.name)) {
       session.transactAtLength("Removing the rows of an unfinished copy", restart);
@@ -96,10 +96,10 @@ public final class Migration {
     long rows = session.load(table.name, table.columnNames(), queries(table), result);
     session.transact(
         "Recording the copy",
-        link -> {
-          session.checkpoints.complete(link, table.name, revision, readAt);
+        connection -> {
+          session.checkpoints.complete(connection, table.name, revision, readAt);
           // A second run, or the last commit of a killed one, may have added rows.
-          long stored = Session.count(link, session.name(table.name));
+          long stored = Session.count(connection, session.name(table.name));
           if (stored != rows) {
             throw new WriterException(
                 "it holds " + stored + " rows, but " + rows + " were read; run migrate again");

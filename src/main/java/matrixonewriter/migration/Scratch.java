@@ -19,9 +19,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.server.Fault;
-import matrixonewriter.server.Link;
 import matrixonewriter.server.Sql;
 import matrixonewriter.server.Table;
+import matrixonewriter.server.TargetConnection;
 import matrixonewriter.server.Threads;
 
 /** The keyless tables in which one attempt at a table gathers what it read from the source. */
@@ -56,8 +56,8 @@ final class Scratch implements AutoCloseable {
     }
 
     /** Another node of a cluster may not see the rows yet, and would take them for deleted. */
-    void requireVisible(Link link) throws SQLException {
-      if (Session.count(link, sql) != rows) {
+    void requireVisible(TargetConnection connection) throws SQLException {
+      if (Session.count(connection, sql) != rows) {
         throw new SQLException("the rows in " + sql + " are not all visible yet", Fault.TRY_AGAIN);
       }
     }
@@ -69,7 +69,8 @@ final class Scratch implements AutoCloseable {
         new StringJoiner(", ", "CREATE TABLE IF NOT EXISTS " + session.name(name) + " (", ")");
     columns.forEach((column, type) -> create.add(Sql.name(column) + " " + type));
     created.add(name);
-    session.transact("Creating a scratch table", link -> link.execute(create.toString()));
+    session.transact(
+        "Creating a scratch table", connection -> connection.execute(create.toString()));
     return new Loaded(
         session.name(name), session.load(name, new ArrayList<>(columns.keySet()), queries, result));
   }
@@ -111,7 +112,8 @@ final class Scratch implements AutoCloseable {
     background.forEach(loaded -> loaded.handle((rows, failure) -> true).join());
     for (String name : created) {
       session.transact(
-          "Dropping " + name, link -> link.execute("DROP TABLE IF EXISTS " + session.name(name)));
+          "Dropping " + name,
+          connection -> connection.execute("DROP TABLE IF EXISTS " + session.name(name)));
     }
   }
 }

@@ -12,12 +12,12 @@ import java.util.Map;
 import java.util.Set;
 import matrixonewriter.datax.EmbeddedJob;
 import matrixonewriter.server.Catalog;
-import matrixonewriter.server.Link;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
 import matrixonewriter.server.Sql;
 import matrixonewriter.server.StopSignal;
 import matrixonewriter.server.Table;
+import matrixonewriter.server.TargetConnection;
 import matrixonewriter.source.SourceLogin;
 import matrixonewriter.source.TargetLogin;
 import org.jspecify.annotations.Nullable;
@@ -49,25 +49,25 @@ public final class Session implements AutoCloseable {
   }
 
   /** One short transaction, repeated through transient faults. */
-  <T> T transact(String what, Link.Work<T> work) {
+  <T> T transact(String what, TargetConnection.Work<T> work) {
     return retry.run(what, () -> server.transact(work));
   }
 
   /** Queries that change nothing, repeated through transient faults. */
-  <T> T read(String what, Link.Work<T> work) {
+  <T> T read(String what, TargetConnection.Work<T> work) {
     return retry.run(what, () -> server.withRollback(work));
   }
 
   /** One transaction whose statements may take hours. */
-  <T> T transactAtLength(String what, Link.Work<T> work) {
+  <T> T transactAtLength(String what, TargetConnection.Work<T> work) {
     return retry.run(
         what,
         () ->
             server.borrowForScript(
-                link -> {
-                  link.useTransactions();
-                  T result = work.on(link);
-                  link.commit();
+                connection -> {
+                  connection.useTransactions();
+                  T result = work.on(connection);
+                  connection.commit();
                   return result;
                 }));
   }
@@ -76,8 +76,8 @@ public final class Session implements AutoCloseable {
   void reopen(String table) {
     transact(
         "Recording that " + table + " is incomplete",
-        link -> {
-          checkpoints.reopen(link, table, checkpoints.of(link, table).revision);
+        connection -> {
+          checkpoints.reopen(connection, table, checkpoints.of(connection, table).revision);
           return true;
         });
   }
@@ -85,23 +85,23 @@ public final class Session implements AutoCloseable {
   Table describe(String table) {
     return read(
         "Describing " + table,
-        link -> new Catalog(link, server.info()).describe(target.table(table)));
+        connection -> new Catalog(connection, server.info()).describe(target.table(table)));
   }
 
   /** The target database's tables, in lower case. */
-  static Set<String> tables(Link link, String database) throws SQLException {
-    return link.query("SHOW TABLES FROM " + Sql.name(database)).stream()
+  static Set<String> tables(TargetConnection connection, String database) throws SQLException {
+    return connection.query("SHOW TABLES FROM " + Sql.name(database)).stream()
         .map(row -> String.valueOf(row.get(0)).toLowerCase(Locale.ROOT))
         .collect(toSet());
   }
 
   /** Without the WHERE, MatrixOne would make a new table, which lacks the grants. */
-  long empty(Link link, String table) throws SQLException {
-    return link.execute("DELETE FROM " + name(table) + " WHERE 1 = 1");
+  long empty(TargetConnection connection, String table) throws SQLException {
+    return connection.execute("DELETE FROM " + name(table) + " WHERE 1 = 1");
   }
 
-  static long count(Link link, String from) throws SQLException {
-    return Long.parseLong(link.queryRow("SELECT COUNT(*) FROM " + from).get(0));
+  static long count(TargetConnection connection, String from) throws SQLException {
+    return Long.parseLong(connection.queryRow("SELECT COUNT(*) FROM " + from).get(0));
   }
 
   /** The writer's parameters for loading these columns. */

@@ -8,7 +8,7 @@ import java.util.function.Function;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.migration.Checkpoints.Checkpoint;
 import matrixonewriter.server.Table;
-import matrixonewriter.source.SourceDatabase;
+import matrixonewriter.source.SourceConnection;
 import matrixonewriter.source.SourceTable;
 import org.jspecify.annotations.Nullable;
 
@@ -36,13 +36,13 @@ public final class Sync {
   private final Session session;
   private final Report report;
   private final Options options;
-  private final Plan plan;
+  private final SchemaPlan plan;
 
   /** Reads both ends and changes nothing. */
   public Sync(
       Session session,
       Report report,
-      SourceDatabase source,
+      SourceConnection source,
       List<SourceTable> tables,
       Options options)
       throws SQLException {
@@ -54,7 +54,7 @@ public final class Sync {
       throw new WriterException(
           "--cursor: no table has both a key and a date, time or integer column '" + cursor + "'");
     }
-    plan = new Plan(session, source, tables);
+    plan = new SchemaPlan(session, source, tables);
   }
 
   /** Prints the DDL as a script. */
@@ -119,6 +119,7 @@ public final class Sync {
   }
 
   private Checkpoint checkpoint(SourceTable table) {
-    return session.read("Reading the checkpoint", link -> session.checkpoints.of(link, table.name));
+    return session.read(
+        "Reading the checkpoint", connection -> session.checkpoints.of(connection, table.name));
   }
 }

@@ -11,11 +11,11 @@ import java.util.concurrent.CompletableFuture;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.migration.Checkpoints.Checkpoint;
 import matrixonewriter.migration.Scratch.Loaded;
-import matrixonewriter.server.Link;
 import matrixonewriter.server.Sql;
 import matrixonewriter.server.Table;
+import matrixonewriter.server.TargetConnection;
 import matrixonewriter.source.ReaderCasts;
-import matrixonewriter.source.SourceDatabase;
+import matrixonewriter.source.SourceConnection;
 import matrixonewriter.source.SourceTable;
 import org.jspecify.annotations.Nullable;
 
@@ -74,9 +74,10 @@ final class TableSync {
     long surplus =
         session.transactAtLength(
             "Counting rows",
-            link -> {
-              changes.requireVisible(link);
-              long unchanged = Session.count(link, name) - Session.count(link, replaced);
+            connection -> {
+              changes.requireVisible(connection);
+              long unchanged =
+                  Session.count(connection, name) - Session.count(connection, replaced);
               return unchanged + changes.rows - atSource;
             });
     if (surplus < 0) {
@@ -90,16 +91,17 @@ final class TableSync {
     result.deleted =
         commit(
             changes,
-            link -> {
-              long gone = keys == null ? 0 : deleteAllBut(link, keys, list);
-              deleteReplaced(link, replaced);
+            connection -> {
+              long gone = keys == null ? 0 : deleteAllBut(connection, keys, list);
+              deleteReplaced(connection, replaced);
               return gone;
             });
     return "updated from " + by.column.name + " " + last;
   }
 
   private boolean isLarge() {
-    return session.read("Counting rows", link -> Session.count(link, name)) >= LARGE_ROWS;
+    return session.read("Counting rows", connection -> Session.count(connection, name))
+        >= LARGE_ROWS;
   }
 
   /** After migrate, which knows no cursor, the copied rows themselves give the value. */
@@ -107,19 +109,19 @@ final class TableSync {
     return checkpoint.cursorColumn.equals(by.column.name)
         ? checkpoint.cursorValue
         : session.transactAtLength(
-            "Reading the cursor", link -> by.greatest(link, name, checkpoint.readAt));
+            "Reading the cursor", connection -> by.greatest(connection, name, checkpoint.readAt));
   }
 
   /** Reads the whole table, and gives the outcome. */
   String reload() {
     Loaded all = load(ask(database -> KeyRanges.queries(database, source, options.parts)));
-    result.deleted = commit(all, link -> replaceAll(link, all));
+    result.deleted = commit(all, connection -> replaceAll(connection, all));
     return "reloaded";
   }
 
   /** Gives the number of rows that the table loses. */
-  private long replaceAll(Link link, Loaded all) throws SQLException {
-    long removed = session.empty(link, source.name);
+  private long replaceAll(TargetConnection connection, Loaded all) throws SQLException {
+    long removed = session.empty(connection, source.name);
     refuseEmptying(all, removed);
     return Math.max(0, removed - all.rows);
   }
@@ -128,27 +130,28 @@ final class TableSync {
     return scratch.load(Scratch.columnsLike(target, source.columnNames()), queries, result);
   }
 
-  private long deleteAllBut(Link link, Loaded keys, KeyList list) throws SQLException {
-    keys.requireVisible(link);
-    long removed = delete(link, name + " t LEFT JOIN " + keys.sql + " k ON " + list.lacking);
+  private long deleteAllBut(TargetConnection connection, Loaded keys, KeyList list)
+      throws SQLException {
+    keys.requireVisible(connection);
+    long removed = delete(connection, name + " t LEFT JOIN " + keys.sql + " k ON " + list.lacking);
     refuseEmptying(keys, removed);
     return removed;
   }
 
   /** Without a WHERE, MatrixOne 3.0 ignores the join and empties the table, so this counts too. */
-  private void deleteReplaced(Link link, String join) throws SQLException {
-    long unchanged = Session.count(link, name) - Session.count(link, join);
-    delete(link, join + " WHERE 1 = 1");
-    if (Session.count(link, name) < unchanged) {
+  private void deleteReplaced(TargetConnection connection, String join) throws SQLException {
+    long unchanged = Session.count(connection, name) - Session.count(connection, join);
+    delete(connection, join + " WHERE 1 = 1");
+    if (Session.count(connection, name) < unchanged) {
       throw new WriterException("rows vanished that have not changed at the source");
     }
   }
 
   /** Deletes the rows {@code t} of a join. MatrixOne may run EXISTS as a loop over both tables. */
-  private long delete(Link link, String join) throws SQLException {
+  private long delete(TargetConnection connection, String join) throws SQLException {
     // MySQL looks for the alias in the current database.
-    link.execute("USE " + Sql.name(session.target.database));
-    return link.execute("DELETE t FROM " + join);
+    connection.execute("USE " + Sql.name(session.target.database));
+    return connection.execute("DELETE t FROM " + join);
   }
 
   private void refuseEmptying(Loaded read, long removed) {
@@ -164,32 +167,32 @@ final class TableSync {
    * Deletes, inserts and moves the cursor. A changed row is deleted and inserted again, which lets
    * two rows trade a unique value. The session's foreign key checks are off, so no child follows.
    */
-  private long commit(Loaded rows, Link.Work<Long> deletion) {
+  private long commit(Loaded rows, TargetConnection.Work<Long> deletion) {
     String columns = Sql.names(source.columnNames());
     return session.transactAtLength(
         "Changing the table",
-        link -> {
-          session.checkpoints.complete(link, source.name, checkpoint.revision, readAt);
-          rows.requireVisible(link);
-          long deleted = deletion.on(link);
-          link.execute(
+        connection -> {
+          session.checkpoints.complete(connection, source.name, checkpoint.revision, readAt);
+          rows.requireVisible(connection);
+          long deleted = deletion.on(connection);
+          connection.execute(
               "INSERT INTO " + name + " (" + columns + ") SELECT " + columns + " FROM " + rows.sql);
           LocalDateTime now = LocalDateTime.ofInstant(readAt, ZoneOffset.UTC);
           session.checkpoints.setCursor(
-              link,
+              connection,
               source.name,
               cursor == null ? "" : cursor.column.name,
-              cursor == null ? "" : cursor.greatest(link, name, now));
+              cursor == null ? "" : cursor.greatest(connection, name, now));
           return deleted;
         });
   }
 
   private interface Question<T> {
-    T to(SourceDatabase database) throws SQLException;
+    T to(SourceConnection database) throws SQLException;
   }
 
   private <T> T ask(Question<T> question) {
-    try (SourceDatabase database = session.source.open()) {
+    try (SourceConnection database = session.source.open()) {
       return question.to(database);
     } catch (SQLException e) {
       throw new WriterException("Reading the source failed", e);

@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.server.Column;
 import matrixonewriter.server.Table;
-import matrixonewriter.server.TableColumn;
 import matrixonewriter.value.Codec;
 import matrixonewriter.value.Codecs;
 import org.jspecify.annotations.Nullable;
@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
 /** One column that the writer sends. */
 public final class Field {
   /** A staging table's column for the order in which rows arrived. */
-  public static final TableColumn ROW_NUMBER = internal("datax_row", "bigint");
+  public static final Column ROW_NUMBER = internal("datax_row", "bigint");
 
   /** A staging table's column that is 1 where the row asks for a delete. */
-  public static final TableColumn DELETE_FLAG = internal("datax_delete", "tinyint");
+  public static final Column DELETE_FLAG = internal("datax_delete", "tinyint");
 
-  public final TableColumn column;
+  public final Column column;
   public final Codec codec;
 
   /**
@@ -37,7 +37,7 @@ public final class Field {
 
   public final boolean judgedByServer;
 
-  private Field(TableColumn column, Codecs codecs, int source, boolean inKey, boolean updatable) {
+  private Field(Column column, Codecs codecs, int source, boolean inKey, boolean updatable) {
     codec = source == Layout.NONE ? codecs.ofDefault(column) : codecs.of(column, inKey);
     blankIsNull = codec.blankIsNull();
     judgedByServer = codec.leavesJudgingToServer();
@@ -49,8 +49,8 @@ public final class Field {
     this.updatable = updatable;
   }
 
-  private static TableColumn internal(String name, String type) {
-    return new TableColumn(name, type, true, false, null, null, null);
+  private static Column internal(String name, String type) {
+    return new Column(name, type, true, false, null, null, null);
   }
 
   /** The fields for a table, in its order. A generated column has none, even if it is listed. */
@@ -62,7 +62,7 @@ public final class Field {
       }
     }
     List<Field> fields = new ArrayList<>();
-    for (TableColumn column : table.columns) {
+    for (Column column : table.columns) {
       int source = mapping.position(column.name);
       boolean inKey =
           keys.stream()

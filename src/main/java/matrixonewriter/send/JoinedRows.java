@@ -11,9 +11,9 @@ import java.util.StringJoiner;
 import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import matrixonewriter.config.TableName;
-import matrixonewriter.server.Link;
 import matrixonewriter.server.Sql;
 import matrixonewriter.server.SqlBuffer;
+import matrixonewriter.server.TargetConnection;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,12 +80,13 @@ public final class JoinedRows {
   /**
    * Applies a planned action. {@code batch} has the keys of its rows, which {@code picked} picks.
    */
-  public void apply(Link link, Action action, Rows batch, String picked) throws SQLException {
+  public void apply(TargetConnection connection, Action action, Rows batch, String picked)
+      throws SQLException {
     boolean joins = !sql.inserts(action);
     // The range spares the server a scan of the whole table for each batch.
     long found =
         apply(
-            link,
+            connection,
             action,
             picked,
             joins
@@ -97,15 +98,16 @@ public final class JoinedRows {
   }
 
   /** Applies the action to the rows that meet the condition, and gives the server's count. */
-  public long apply(Link link, Action action, String picked) throws SQLException {
-    return apply(link, action, picked, KeyCondition.ALWAYS);
+  public long apply(TargetConnection connection, Action action, String picked) throws SQLException {
+    return apply(connection, action, picked, KeyCondition.ALWAYS);
   }
 
-  private long apply(Link link, Action action, String picked, String near) throws SQLException {
+  private long apply(TargetConnection connection, Action action, String picked, String near)
+      throws SQLException {
     if (sql.inserts(action)) {
       String values =
           Arrays.stream(layout.allFields()).mapToObj(this::value).collect(joining(", "));
-      return link.execute(
+      return connection.execute(
           sql.head(action)
               + "SELECT "
               + values
@@ -116,14 +118,15 @@ public final class JoinedRows {
               + sql.tail(action));
     }
     if (action.kind == Action.Kind.DELETE) {
-      return link.execute(deleteMatched("t", action.key()) + " AND " + picked + " AND " + near);
+      return connection.execute(
+          deleteMatched("t", action.key()) + " AND " + picked + " AND " + near);
     }
     sql.requireAssignable(action);
     List<String> assignments = new ArrayList<>();
     for (int index : action.assigned) {
       String column = "t." + name(index);
       if (!layout.quirks.assignsFromJoin(layout.fields.get(index))) {
-        assignValueByValue(link, action.key(), index, picked);
+        assignValueByValue(connection, action.key(), index, picked);
       } else if (index == layout.autoIncrement) {
         // A row that leaves its id to the server keeps the stored one.
         assignments.add(column + " = COALESCE(" + value(index) + ", " + column + ")");
@@ -134,17 +137,17 @@ public final class JoinedRows {
     // On its own, since a join cannot assign every type.
     List<String> resets = sql.resets(action, "");
     if (!resets.isEmpty()) {
-      assignConstants(link, action.key(), String.join(", ", resets), picked);
+      assignConstants(connection, action.key(), String.join(", ", resets), picked);
     }
     String join = layout.sqlName() + " AS t JOIN " + source + " ON " + matching(action.key());
     String where = " WHERE " + picked + " AND " + near;
     return assignments.isEmpty()
-        ? link.queryNumber("SELECT COUNT(*) FROM " + join + where)
-        : link.execute("UPDATE " + join + " SET " + String.join(", ", assignments) + where);
+        ? connection.queryNumber("SELECT COUNT(*) FROM " + join + where)
+        : connection.execute("UPDATE " + join + " SET " + String.join(", ", assignments) + where);
   }
 
   /** One statement for each of the column's values, of which an ENUM or a YEAR has few. */
-  private void assignValueByValue(Link link, Key key, int field, String picked)
+  private void assignValueByValue(TargetConnection connection, Key key, int field, String picked)
       throws SQLException {
     Field assigned = layout.fields.get(field);
     // Older servers give an ENUM only as its label.
@@ -152,7 +155,7 @@ public final class JoinedRows {
     String operand = "s." + name(field);
     String text = "CAST(" + (byLabel ? operand : assigned.comparable(operand)) + " AS CHAR)";
     List<@Nullable String> values = new ArrayList<>();
-    link.stream(
+    connection.stream(
         "SELECT DISTINCT " + text + " FROM " + source + " WHERE " + picked,
         row -> values.add(row.getString(1)));
     for (String value : values) {
@@ -166,13 +169,13 @@ public final class JoinedRows {
         Literals.appendStored(assignment, assigned, bytes, 0, bytes.length);
       }
       String having = value == null ? " IS NULL" : " = " + new SqlBuffer().text(value);
-      assignConstants(link, key, assignment.toString(), picked + " AND " + text + having);
+      assignConstants(connection, key, assignment.toString(), picked + " AND " + text + having);
     }
   }
 
-  private void assignConstants(Link link, Key key, String assignments, String picked)
-      throws SQLException {
-    link.execute(
+  private void assignConstants(
+      TargetConnection connection, Key key, String assignments, String picked) throws SQLException {
+    connection.execute(
         "UPDATE "
             + layout.sqlName()
             + " AS t SET "
@@ -198,8 +201,9 @@ public final class JoinedRows {
   }
 
   /** Removes those of these rows whose key the table holds, and gives their number. */
-  public long removeMatched(Link link, Key key, String picked) throws SQLException {
-    return link.execute(deleteMatched("s", key) + " AND " + picked);
+  public long removeMatched(TargetConnection connection, Key key, String picked)
+      throws SQLException {
+    return connection.execute(deleteMatched("s", key) + " AND " + picked);
   }
 
   /** The match is in a WHERE clause: without one, MatrixOne empties the table whatever its join. */

@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
-import matrixonewriter.server.Link;
 import matrixonewriter.server.Sql;
+import matrixonewriter.server.TargetConnection;
 import matrixonewriter.server.Trait;
 import matrixonewriter.value.FieldBuffer;
 import matrixonewriter.value.Refusal;
@@ -24,14 +24,14 @@ public final class KeyLookup {
   /** Reading a range is about this much quicker, row for row, than asking for a list. */
   private static final int SPARE_ROWS = 6;
 
-  private final Link link;
+  private final TargetConnection connection;
   private final Layout layout;
   private final Rows rows;
   private final int[] chosen;
   private final FieldBuffer buffer = new FieldBuffer();
 
-  public KeyLookup(Link link, Layout layout, Rows rows, int from, int to) {
-    this.link = link;
+  public KeyLookup(TargetConnection connection, Layout layout, Rows rows, int from, int to) {
+    this.connection = connection;
     this.layout = layout;
     this.rows = rows;
     chosen = Rows.range(from, to);
@@ -74,7 +74,9 @@ public final class KeyLookup {
     String from = " FROM " + Sql.name(key.table) + " WHERE ";
     String range = KeyCondition.around(key, "", rows, chosen);
     long inRange =
-        chosen.length == 1 ? Long.MAX_VALUE : link.queryNumber("SELECT COUNT(*)" + from + range);
+        chosen.length == 1
+            ? Long.MAX_VALUE
+            : connection.queryNumber("SELECT COUNT(*)" + from + range);
     if (inRange == 0) {
       return;
     }
@@ -85,7 +87,7 @@ public final class KeyLookup {
     sought.remove(null);
     // A key has one holder, so what an earlier key has found need not be asked for again.
     found.forEach(stored -> sought.remove(key.valueIn(stored)));
-    Link.RowHandler collect =
+    TargetConnection.RowHandler collect =
         result -> {
           @Nullable String[] stored = read(result, wanted);
           if (chosen.length == 1 && !key.exact) {
@@ -96,7 +98,7 @@ public final class KeyLookup {
           }
         };
     if (inRange <= (long) SPARE_ROWS * sought.size()) {
-      link.stream("SELECT " + columns + from + range + lock, collect);
+      connection.stream("SELECT " + columns + from + range + lock, collect);
       return;
     }
     boolean oneByOne =
@@ -112,7 +114,7 @@ public final class KeyLookup {
     }
     int[] missing = sought.values().stream().mapToInt(Integer::intValue).toArray();
     for (Action chunk : Action.insert(missing).chunks(oneByOne ? 1 : KeyCondition.MAX_KEYS)) {
-      link.stream(
+      connection.stream(
           "SELECT " + columns + from + KeyCondition.among(layout, key, rows, chunk.rows) + lock,
           collect);
     }

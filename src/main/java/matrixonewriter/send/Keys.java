@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
+import matrixonewriter.server.Column;
 import matrixonewriter.server.Table;
-import matrixonewriter.server.TableColumn;
 import org.jspecify.annotations.Nullable;
 
 /** A table's keys, in and out, as the fields that supply them. */
@@ -118,7 +118,7 @@ public final class Keys {
 
   /** Whether the server fills the column with a new value each time, or with NULL. */
   private boolean neverRepeats(String name) {
-    TableColumn column = table.column(name);
+    Column column = table.column(name);
     return fieldOf(name) == Layout.NONE
         && !column.generated
         && (column.defaultExpression == null

@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.server.Column;
 import matrixonewriter.server.Dialect;
 import matrixonewriter.server.Sql;
 import matrixonewriter.server.Table;
-import matrixonewriter.server.TableColumn;
 import matrixonewriter.server.Trait;
 import matrixonewriter.value.Codecs;
 import org.jspecify.annotations.Nullable;
@@ -129,7 +129,7 @@ public final class Layout {
   }
 
   /** The columns that keep their default in a new row. */
-  public List<TableColumn> unsentColumns() {
+  public List<Column> unsentColumns() {
     return table.columns.stream()
         .filter(column -> !column.generated && keys.fieldOf(column.name) == NONE)
         .collect(toList());

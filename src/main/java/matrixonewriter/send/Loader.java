@@ -11,9 +11,9 @@ import java.util.StringJoiner;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPOutputStream;
 import matrixonewriter.config.TableName;
-import matrixonewriter.server.Link;
 import matrixonewriter.server.Sql;
 import matrixonewriter.server.SqlBuffer;
+import matrixonewriter.server.TargetConnection;
 import matrixonewriter.server.Trait;
 import matrixonewriter.value.Binding;
 import org.jspecify.annotations.Nullable;
@@ -42,11 +42,11 @@ public final class Loader {
    * Loads no row, which proves the privilege. On MatrixOne it also locks a keyed table, and makes
    * this node wait for the commits of the others.
    */
-  public void loadNothing(Link link) throws SQLException {
+  public void loadNothing(TargetConnection connection) throws SQLException {
     // A load cannot even name a column of some types.
     int[] loadable = layout.select(field -> field.carrierType == null);
     load(
-        link,
+        connection,
         layout.table.name,
         loadable.length == 0 ? layout.allFields() : loadable,
         new Rows(0),
@@ -55,9 +55,9 @@ public final class Loader {
   }
 
   /** Loads rows straight into the layout's table. */
-  void loadDirectly(Link link, Rows rows, int[] chosen) throws SQLException {
+  void loadDirectly(TargetConnection connection, Rows rows, int[] chosen) throws SQLException {
     if (!layout.quirks.localLoadUsesUpIds) {
-      load(link, layout.table.name, layout.allFields(), rows, chosen, false);
+      load(connection, layout.table.name, layout.allFields(), rows, chosen, false);
       return;
     }
     SqlBuffer sql = new SqlBuffer();
@@ -67,7 +67,7 @@ public final class Loader {
       sql.clear().sql("LOAD DATA INLINE FORMAT = 'csv', DATA = ");
       data.appendInline(sql);
       sql.sql(into(layout.table.name, data.fieldFormat(), layout.allFields(), "", ", @spare"));
-      requireLoaded(link.execute(sql), to - from);
+      requireLoaded(connection.execute(sql), to - from);
     }
   }
 
@@ -89,7 +89,13 @@ public final class Loader {
   }
 
   /** {@code rows} hold just {@code fields}. A numbered load also fills {@link Field#ROW_NUMBER}. */
-  void load(Link link, TableName table, int[] fields, Rows rows, int[] chosen, boolean numbered)
+  void load(
+      TargetConnection connection,
+      TableName table,
+      int[] fields,
+      Rows rows,
+      int[] chosen,
+      boolean numbered)
       throws SQLException {
     LoadStream data = new LoadStream(rows, chosen, numbered);
     String file = gzip ? "{'filepath'='rows', 'compression'='gzip'}" : "'rows'";
@@ -97,7 +103,8 @@ public final class Loader {
         "LOAD DATA LOCAL INFILE "
             + file
             + into(table, data.format(), fields, numbered ? ScratchTable.NUMBER + ", " : "", "");
-    requireLoaded(link.load(sql, new PacketStream(gzip ? compress(data) : data)), chosen.length);
+    requireLoaded(
+        connection.load(sql, new PacketStream(gzip ? compress(data) : data)), chosen.length);
   }
 
   private static void requireLoaded(long loaded, int sent) throws SQLException {

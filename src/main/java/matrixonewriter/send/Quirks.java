@@ -8,9 +8,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import matrixonewriter.server.Column;
 import matrixonewriter.server.Dialect;
 import matrixonewriter.server.Table;
-import matrixonewriter.server.TableColumn;
 import matrixonewriter.server.Trait;
 import org.jspecify.annotations.Nullable;
 
@@ -106,7 +106,7 @@ public final class Quirks {
 
   /** Whether an UPDATE can take the column's new value from a joined table. */
   boolean assignsFromJoin(Field field) {
-    TableColumn column = field.column;
+    Column column = field.column;
     boolean lacking =
         column.kind.matches("year|vecf\\d+") || (column.kind.equals("decimal") && column.size > 38);
     return !(dialect.has(Trait.LABELS_NEED_CONSTANTS) && column.kind.matches("enum|set"))

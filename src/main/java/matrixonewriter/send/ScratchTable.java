@@ -4,8 +4,8 @@ import java.sql.SQLException;
 import java.util.StringJoiner;
 import java.util.concurrent.ThreadLocalRandom;
 import matrixonewriter.config.TableName;
-import matrixonewriter.server.Link;
 import matrixonewriter.server.Sql;
+import matrixonewriter.server.TargetConnection;
 import matrixonewriter.server.Trait;
 
 /**
@@ -18,12 +18,12 @@ final class ScratchTable {
   static final String NUMBER = "datax_place";
 
   final JoinedRows rows;
-  private final Link link;
+  private final TargetConnection connection;
   private final String kindAndName;
 
   /** Creates and loads it. {@code batch} holds just {@code fields}. */
   ScratchTable(
-      Link link,
+      TargetConnection connection,
       Layout layout,
       Loader loader,
       Rows batch,
@@ -31,7 +31,7 @@ final class ScratchTable {
       int[] fields,
       boolean numbered)
       throws SQLException {
-    this.link = link;
+    this.connection = connection;
     TableName name =
         layout.table.name.sibling(
             "datax_scratch_" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
@@ -46,12 +46,12 @@ final class ScratchTable {
       Field field = layout.fields.get(index);
       columns.add(Sql.name(field.column.name) + " " + field.scratchType() + " NULL");
     }
-    link.execute("CREATE " + kindAndName + columns);
-    loader.load(link, name, fields, batch, chosen, numbered);
+    connection.execute("CREATE " + kindAndName + columns);
+    loader.load(connection, name, fields, batch, chosen, numbered);
     rows = JoinedRows.inScratch(layout, name);
   }
 
   void drop() throws SQLException {
-    link.execute("DROP " + kindAndName);
+    connection.execute("DROP " + kindAndName);
   }
 }

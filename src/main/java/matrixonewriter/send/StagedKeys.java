@@ -4,9 +4,9 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.server.Link;
 import matrixonewriter.server.Sql;
 import matrixonewriter.server.Table;
+import matrixonewriter.server.TargetConnection;
 import matrixonewriter.value.Refusal;
 
 /** A run of a staging table's rows, read back with just the fields that planning needs. */
@@ -17,13 +17,13 @@ public final class StagedKeys {
   private final long[] numbers;
 
   /** Reads the rows whose {@link Field#ROW_NUMBER} is {@code first} or one of the next ones. */
-  public StagedKeys(Link link, Layout target, Table staging, long first, int span)
+  public StagedKeys(TargetConnection connection, Layout target, Table staging, long first, int span)
       throws SQLException {
     rows = new Rows(target.fields.size());
     numbers = new long[span];
     int[] compared = target.comparedFields();
     String number = Field.ROW_NUMBER.name;
-    link.stream(
+    connection.stream(
         "SELECT "
             + KeyLookup.selectList(target, compared)
             + ", "

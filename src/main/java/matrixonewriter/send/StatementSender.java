@@ -6,9 +6,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.server.Link;
 import matrixonewriter.server.Sql;
 import matrixonewriter.server.SqlBuffer;
+import matrixonewriter.server.TargetConnection;
 import matrixonewriter.server.Trait;
 
 /** Sends rows as literals in statements. */
@@ -18,7 +18,7 @@ final class StatementSender {
 
   private static final int JOINED_ROWS = 500;
 
-  private final Link link;
+  private final TargetConnection connection;
   private final Layout layout;
   private final Rows rows;
   private final WriteSql sql;
@@ -26,8 +26,8 @@ final class StatementSender {
   private final int statementBytes;
   private final SqlBuffer buffer = new SqlBuffer();
 
-  StatementSender(Link link, Routes routes, Rows rows) {
-    this.link = link;
+  StatementSender(TargetConnection connection, Routes routes, Rows rows) {
+    this.connection = connection;
     this.rows = rows;
     layout = routes.layout;
     sql = new WriteSql(layout);
@@ -42,12 +42,13 @@ final class StatementSender {
     } else if (action.kind == Action.Kind.DELETE) {
       for (Action chunk : action.chunks(KeyCondition.MAX_KEYS)) {
         chunk.requireFound(
-            link.execute("DELETE FROM " + layout.sqlName() + " WHERE " + among(chunk)));
+            connection.execute("DELETE FROM " + layout.sqlName() + " WHERE " + among(chunk)));
       }
     } else if (joinsValues(action)) {
       for (Action chunk : bySize(action, JOINED_ROWS)) {
         ValuesTable.append(buffer.clear(), layout, rows, chunk.rows, involved(action));
-        JoinedRows.inQuery(layout, buffer.toString()).apply(link, chunk, rows, KeyCondition.ALWAYS);
+        JoinedRows.inQuery(layout, buffer.toString())
+            .apply(connection, chunk, rows, KeyCondition.ALWAYS);
       }
     } else {
       for (Action single : action.chunks(1)) {
@@ -74,7 +75,7 @@ final class StatementSender {
                   field == 0 ? buffer : buffer.sql(','), fields[field], rows.buffer, start);
         }
       }
-      link.execute(buffer.sql(tail));
+      connection.execute(buffer.sql(tail));
     }
   }
 
@@ -127,7 +128,7 @@ final class StatementSender {
           .sql(Sql.name(field.column.name) + " = ");
       Literals.appendField(buffer, field, rows.buffer, rows.start(single.rows[0], index));
     }
-    single.requireFound(link.execute(buffer.sql(" WHERE " + among(single))));
+    single.requireFound(connection.execute(buffer.sql(" WHERE " + among(single))));
   }
 
   private String among(Action action) {

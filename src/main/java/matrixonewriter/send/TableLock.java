@@ -1,8 +1,8 @@
 package matrixonewriter.send;
 
 import java.sql.SQLException;
-import matrixonewriter.server.Link;
 import matrixonewriter.server.Table;
+import matrixonewriter.server.TargetConnection;
 import matrixonewriter.server.Trait;
 
 /**
@@ -33,26 +33,28 @@ public final class TableLock {
   }
 
   /** Touches no row. The server locks a whole table for a statement that it expects to be large. */
-  public static void lockTableFirst(Link link, Layout layout) throws SQLException {
+  public static void lockTableFirst(TargetConnection connection, Layout layout)
+      throws SQLException {
     String many = "generate_series(1, 1000000) AS g";
     if (layout.dialect.has(Trait.JOIN_LOCKS_TABLE_ALONE)) {
-      link.query("SELECT 1 FROM " + many + " JOIN " + layout.sqlName() + " ON 1 = 0 FOR UPDATE");
+      connection.query(
+          "SELECT 1 FROM " + many + " JOIN " + layout.sqlName() + " ON 1 = 0 FOR UPDATE");
     } else {
       // This locks the indexes too, but after the table if that has a primary key.
-      link.execute(new WriteSql(layout).insertNoneOf(many));
+      connection.execute(new WriteSql(layout).insertNoneOf(many));
     }
   }
 
-  /** This also makes the link's node wait for the commits of the others. */
-  public void take(Link link) throws SQLException {
-    beforeLoad(link);
-    new Loader(layout, false).loadNothing(link);
+  /** This also makes the connection's node wait for the commits of the others. */
+  public void take(TargetConnection connection) throws SQLException {
+    beforeLoad(connection);
+    new Loader(layout, false).loadNothing(connection);
   }
 
   /** For a transaction whose first write is a load, which takes the lock by itself. */
-  public void beforeLoad(Link link) throws SQLException {
+  public void beforeLoad(TargetConnection connection) throws SQLException {
     if (tableFirst) {
-      lockTableFirst(link, layout);
+      lockTableFirst(connection, layout);
     }
   }
 

@@ -2,7 +2,7 @@ package matrixonewriter.send;
 
 import java.sql.SQLException;
 import matrixonewriter.server.Fault;
-import matrixonewriter.server.Link;
+import matrixonewriter.server.TargetConnection;
 import matrixonewriter.server.Trait;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +13,7 @@ public final class Transfer {
 
   private static final int MIN_CHANGED_ROWS = 16;
 
-  private final Link link;
+  private final TargetConnection connection;
   private final Routes routes;
   private final Layout layout;
   private final Route route;
@@ -24,20 +24,21 @@ public final class Transfer {
   private int uploadedRows;
   private long loadNanos;
 
-  public Transfer(Link link, Routes routes, Route route, boolean gzip, Rows rows) {
-    this.link = link;
+  public Transfer(
+      TargetConnection connection, Routes routes, Route route, boolean gzip, Rows rows) {
+    this.connection = connection;
     this.routes = routes;
     this.route = rows.isLoadable() ? route : Route.INSERT;
     this.rows = rows;
     layout = routes.layout;
     loader = new Loader(layout, gzip);
-    statements = new StatementSender(link, routes, rows);
+    statements = new StatementSender(connection, routes, rows);
   }
 
   /** Starts the transaction with what needs no lock: on the scratch route, the rows' journey. */
   public void begin(int from, int to) throws SQLException {
     if (layout.dialect.has(Trait.LOAD_SKIPS_KEY_CHECK) && layout.isKeyed()) {
-      link.checkKeysAtCommit(route == Route.DIRECT);
+      connection.checkKeysAtCommit(route == Route.DIRECT);
     }
     if (route == Route.SCRATCH
         && (routes.alwaysBulk || to - from >= MIN_INSERTED_ROWS)
@@ -45,7 +46,7 @@ public final class Transfer {
       long start = System.nanoTime();
       uploaded =
           new ScratchTable(
-              link, layout, loader, rows, Rows.range(from, to), layout.allFields(), true);
+              connection, layout, loader, rows, Rows.range(from, to), layout.allFields(), true);
       uploadedRows = to - from;
       loadNanos += System.nanoTime() - start;
     }
@@ -53,9 +54,9 @@ public final class Transfer {
 
   public void send(Action action) throws SQLException {
     for (Action part : layout.quirks.split(action, rows)) {
-      if (part.kind != Action.Kind.DELETE || !deleteRange(link, layout, rows, part)) {
+      if (part.kind != Action.Kind.DELETE || !deleteRange(connection, layout, rows, part)) {
         sendPart(part);
-        UpdatedRows.check(link, layout, rows, part);
+        UpdatedRows.check(connection, layout, rows, part);
       }
     }
   }
@@ -68,10 +69,10 @@ public final class Transfer {
           action.rows.length == uploadedRows
               ? KeyCondition.ALWAYS
               : scratch.rows.picking(action.rows, row -> row);
-      scratch.rows.apply(link, action, rows, picked);
+      scratch.rows.apply(connection, action, rows, picked);
     } else if (inserts && route == Route.DIRECT) {
       long start = System.nanoTime();
-      loader.loadDirectly(link, rows, action.rows);
+      loader.loadDirectly(connection, rows, action.rows);
       loadNanos += System.nanoTime() - start;
     } else if (!inserts
         && route != Route.INSERT
@@ -92,7 +93,7 @@ public final class Transfer {
       int[] key = action.key().fields;
       scratch =
           new ScratchTable(
-              link,
+              connection,
               layout,
               loader,
               rows.project(action.rows, key),
@@ -101,9 +102,10 @@ public final class Transfer {
               false);
     } else {
       scratch =
-          new ScratchTable(link, layout, loader, rows, action.rows, layout.allFields(), false);
+          new ScratchTable(
+              connection, layout, loader, rows, action.rows, layout.allFields(), false);
     }
-    scratch.rows.apply(link, action, rows, KeyCondition.ALWAYS);
+    scratch.rows.apply(connection, action, rows, KeyCondition.ALWAYS);
     scratch.drop();
   }
 
@@ -111,8 +113,8 @@ public final class Transfer {
    * Deletes by range, which is several times quicker, if the range holds just the action's rows.
    * Tells whether it did.
    */
-  public static boolean deleteRange(Link link, Layout layout, Rows rows, Action action)
-      throws SQLException {
+  public static boolean deleteRange(
+      TargetConnection connection, Layout layout, Rows rows, Action action) throws SQLException {
     if (action.rows.length < MIN_CHANGED_ROWS
         || layout.table.hasChildren()
         || layout.table.features.partitioned) {
@@ -121,10 +123,10 @@ public final class Transfer {
     String range = KeyCondition.around(action.key(), "", rows, action.rows);
     String from = " FROM " + layout.sqlName() + " WHERE " + range;
     if (range.equals(KeyCondition.ALWAYS)
-        || link.queryNumber("SELECT COUNT(*)" + from) != action.rows.length) {
+        || connection.queryNumber("SELECT COUNT(*)" + from) != action.rows.length) {
       return false;
     }
-    if (link.execute("DELETE" + from) != action.rows.length) {
+    if (connection.execute("DELETE" + from) != action.rows.length) {
       throw new SQLException("another session wrote among the rows of this batch", Fault.TRY_AGAIN);
     }
     return true;

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.toList;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import matrixonewriter.server.Link;
 import matrixonewriter.server.Sql;
+import matrixonewriter.server.TargetConnection;
 import matrixonewriter.server.Trait;
 
 /** Holds updated rows to their table's CHECK clauses, where the server does not. */
@@ -16,7 +16,8 @@ public final class UpdatedRows {
   private UpdatedRows() {}
 
   /** Runs after the action, and fails as the server does for an INSERT. */
-  public static void check(Link link, Layout layout, Rows rows, Action action) throws SQLException {
+  public static void check(TargetConnection connection, Layout layout, Rows rows, Action action)
+      throws SQLException {
     boolean updates = action.kind == Action.Kind.UPDATE || action.kind == Action.Kind.RESET;
     if (!updates || !layout.dialect.has(Trait.UPDATE_SKIPS_CHECKS)) {
       return;
@@ -28,7 +29,7 @@ public final class UpdatedRows {
               + " WHERE NOT "
               + check.substring("CHECK".length());
       for (Action chunk : action.chunks(KeyCondition.MAX_KEYS)) {
-        if (link.queryNumber(
+        if (connection.queryNumber(
                 failing + " AND " + KeyCondition.among(layout, action.key(), rows, chunk.rows))
             > 0) {
           throw new SQLException("the updated row fails " + check, "HY000", CHECK_FAILED);
@@ -41,7 +42,8 @@ public final class UpdatedRows {
    * Whether the table has a CHECK that {@link #check} cannot apply, since the user may not read the
    * definition. The plan of an INSERT still shows that there is one.
    */
-  public static boolean hasUnreadableCheck(Link link, Layout layout) throws SQLException {
+  public static boolean hasUnreadableCheck(TargetConnection connection, Layout layout)
+      throws SQLException {
     if (!layout.dialect.has(Trait.UPDATE_SKIPS_CHECKS)
         || !layout.table.features.columnClauses.isEmpty()) {
       return false;
@@ -53,7 +55,7 @@ public final class UpdatedRows {
                 .map(column -> column.name)
                 .collect(toList()));
     List<String> plan = new ArrayList<>();
-    link.stream(
+    connection.stream(
         "EXPLAIN INSERT INTO "
             + layout.sqlName()
             + " ("

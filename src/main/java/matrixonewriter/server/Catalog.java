@@ -32,11 +32,11 @@ public final class Catalog {
   /** As a number, so that the session's time zone does not change it. */
   private static final String CREATED_AT = "UNIX_TIMESTAMP(create_time)";
 
-  private final Link link;
+  private final TargetConnection connection;
   private final ServerInfo server;
 
-  public Catalog(Link link, ServerInfo server) {
-    this.link = link;
+  public Catalog(TargetConnection connection, ServerInfo server) {
+    this.connection = connection;
     this.server = server;
   }
 
@@ -53,15 +53,15 @@ public final class Catalog {
     String text = showCreate(name);
     String signature = text == null ? definitionText(name, false) : text;
     TableDefinition definition = text == null ? null : new TableDefinition(text);
-    List<TableColumn> columns =
+    List<Column> columns =
         CatalogRows.columns(
             columnRows(name),
             definition == null ? emptyMap() : definition.fullTypes(),
             server.dialect);
     List<List<@Nullable String>> indexRows = indexRows(name);
-    List<List<@Nullable String>> links = links(name);
+    List<List<@Nullable String>> references = references(name);
     List<Table.ForeignKey> foreignKeys =
-        links.stream().anyMatch(row -> child(row).equals(name)) ? null : emptyList();
+        references.stream().anyMatch(row -> child(row).equals(name)) ? null : emptyList();
     boolean partitioned =
         CatalogRows.text(status, 2).contains("partitioned") && hasPartitions(name);
     return new Entry(
@@ -70,7 +70,7 @@ public final class Catalog {
             columns,
             CatalogRows.uniqueKeys(indexRows),
             definition == null ? foreignKeys : definition.foreignKeys(name),
-            referencedColumns(name, links),
+            referencedColumns(name, references),
             features(definition, columns, indexRows, partitioned)),
         new TableSignature(name, text != null, signature, CatalogRows.text(status, 3)));
   }
@@ -95,7 +95,7 @@ public final class Catalog {
   /** Without the definition, the catalog still shows each feature that a direct load gets wrong. */
   private static TableFeatures features(
       @Nullable TableDefinition definition,
-      List<TableColumn> columns,
+      List<Column> columns,
       List<List<@Nullable String>> indexRows,
       boolean partitioned) {
     boolean special = indexRows.stream().anyMatch(CatalogRows::isSpecialIndex);
@@ -124,7 +124,8 @@ public final class Catalog {
 
   /** MatrixOne 3 calls a table partitioned even where it has ignored the clause. */
   private boolean hasPartitions(TableName name) throws SQLException {
-    return !link.queryRow(
+    return !connection
+        .queryRow(
             "SELECT COUNT(partition_name) FROM information_schema.partitions WHERE table_schema = ? AND table_name = ?",
             name.database(),
             name.name())
@@ -133,13 +134,13 @@ public final class Catalog {
   }
 
   boolean hasChildren(TableName name) throws SQLException {
-    List<List<String>> referenced = referencedColumns(name, links(name));
+    List<List<String>> referenced = referencedColumns(name, references(name));
     return referenced == null || !referenced.isEmpty();
   }
 
   /** The foreign keys from this table, and those to it. */
-  private List<List<@Nullable String>> links(TableName name) throws SQLException {
-    return link.query(
+  private List<List<@Nullable String>> references(TableName name) throws SQLException {
+    return connection.query(
         "SELECT DISTINCT constraint_schema, table_name, unique_constraint_schema, referenced_table_name FROM information_schema.referential_constraints"
             + " WHERE (constraint_schema = ? AND table_name = ?) OR (unique_constraint_schema = ? AND referenced_table_name = ?)",
         name.database(),
@@ -150,9 +151,9 @@ public final class Catalog {
 
   /** Only a child's own definition says which columns it refers to. */
   private @Nullable List<List<String>> referencedColumns(
-      TableName name, List<List<@Nullable String>> links) throws SQLException {
+      TableName name, List<List<@Nullable String>> references) throws SQLException {
     List<List<String>> referenced = new ArrayList<>();
-    for (List<@Nullable String> row : links) {
+    for (List<@Nullable String> row : references) {
       if (new TableName(CatalogRows.text(row, 2), CatalogRows.text(row, 3)).equals(name)) {
         String text = showCreate(child(row));
         if (text == null) {
@@ -167,13 +168,13 @@ public final class Catalog {
     return referenced;
   }
 
-  private static TableName child(List<@Nullable String> link) {
-    return new TableName(CatalogRows.text(link, 0), CatalogRows.text(link, 1));
+  private static TableName child(List<@Nullable String> reference) {
+    return new TableName(CatalogRows.text(reference, 0), CatalogRows.text(reference, 1));
   }
 
   /** The tables beside {@code table} whose names start with {@code prefix}. */
   public List<String> tablesStartingWith(TableName table, String prefix) throws SQLException {
-    return link
+    return connection
         .query(
             "SELECT table_name FROM information_schema.tables WHERE table_schema = ?",
             table.database())
@@ -195,7 +196,7 @@ public final class Catalog {
   String definitionText(TableName name, boolean visible) throws SQLException {
     if (visible) {
       return NEXT_NUMBER
-          .matcher(link.queryRow("SHOW CREATE TABLE " + Sql.name(name)).get(1))
+          .matcher(connection.queryRow("SHOW CREATE TABLE " + Sql.name(name)).get(1))
           .replaceFirst("");
     }
     return columnRows(name)
@@ -232,7 +233,7 @@ public final class Catalog {
 
   private List<List<@Nullable String>> statusRows(TableName name, String fields)
       throws SQLException {
-    return link.query(
+    return connection.query(
         "SELECT "
             + fields
             + " FROM information_schema.tables WHERE table_schema = ? AND table_name = ?",
@@ -241,7 +242,7 @@ public final class Catalog {
   }
 
   private List<List<@Nullable String>> columnRows(TableName name) throws SQLException {
-    return link.query(
+    return connection.query(
         "SELECT "
             + CatalogRows.columnFields(server.dialect)
             + " FROM information_schema.columns WHERE table_schema = ? AND table_name = ? ORDER BY ordinal_position",
@@ -250,7 +251,7 @@ public final class Catalog {
   }
 
   private List<List<@Nullable String>> indexRows(TableName name) throws SQLException {
-    return link.query("SHOW INDEX FROM " + Sql.name(name));
+    return connection.query("SHOW INDEX FROM " + Sql.name(name));
   }
 
   private TableName stored(TableName name) {

@@ -29,7 +29,7 @@ final class CatalogRows {
   }
 
   /** {@code fullTypes} holds what information_schema leaves out, by lower-case name. */
-  static List<TableColumn> columns(
+  static List<Column> columns(
       List<List<@Nullable String>> rows, Map<String, String> fullTypes, Dialect dialect) {
     return rows.stream()
         .filter(row -> !text(row, 0).startsWith("__mo_"))
@@ -37,7 +37,7 @@ final class CatalogRows {
         .collect(toList());
   }
 
-  private static TableColumn column(
+  private static Column column(
       List<@Nullable String> row, Map<String, String> fullTypes, boolean lacksDetail) {
     String name = text(row, 0);
     String type = text(row, 1);
@@ -61,7 +61,7 @@ final class CatalogRows {
         computed = !given.matches("(?i)-?[\\d.]+|true|false");
       }
     }
-    return new TableColumn(
+    return new Column(
         name,
         type,
         text(row, 2).equals("YES"),

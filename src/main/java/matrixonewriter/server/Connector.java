@@ -83,14 +83,14 @@ final class Connector {
   }
 
   /** A connection for the writer's own statements, in transactions. */
-  Link openForBatches(String url) throws SQLException {
+  TargetConnection openForBatches(String url) throws SQLException {
     return open(url, BATCH_LIMIT_MILLIS, this::setUpForBatches);
   }
 
   /**
    * A connection for the user's statements, which may run long, with the SQL mode that they expect.
    */
-  Link openForScripts(String url) throws SQLException {
+  TargetConnection openForScripts(String url) throws SQLException {
     return open(url, SCRIPT_LIMIT_MILLIS, this::applySession);
   }
 
@@ -102,22 +102,24 @@ final class Connector {
     return requireNonNull(info, "not connected yet");
   }
 
-  private Link open(String url, long limitMillis, Link.Work<ServerInfo> setUp) throws SQLException {
-    Connection connection = new NonRegisteringDriver().connect(url, properties);
-    Link link = new Link(connection, givenLimitMillis == 0 ? limitMillis : givenLimitMillis);
+  private TargetConnection open(
+      String url, long limitMillis, TargetConnection.Work<ServerInfo> setUp) throws SQLException {
+    Connection jdbc = new NonRegisteringDriver().connect(url, properties);
+    TargetConnection connection =
+        new TargetConnection(jdbc, givenLimitMillis == 0 ? limitMillis : givenLimitMillis);
     try {
-      info = setUp.on(link);
-      return link;
+      info = setUp.on(connection);
+      return connection;
     } catch (SQLException | RuntimeException e) {
-      link.close();
+      connection.close();
       throw e;
     }
   }
 
-  private ServerInfo applySession(Link link) throws SQLException {
+  private ServerInfo applySession(TargetConnection connection) throws SQLException {
     for (int index = 0; index < config.session.size(); index++) {
       try {
-        link.execute(config.session.get(index));
+        connection.execute(config.session.get(index));
       } catch (SQLException e) {
         if (Fault.of(e) == Fault.TRANSIENT) {
           throw e;
@@ -125,23 +127,23 @@ final class Connector {
         throw new WriterException("session[" + index + "] failed", e);
       }
     }
-    ServerInfo known = info == null ? new ServerInfo(link) : info;
+    ServerInfo known = info == null ? new ServerInfo(connection) : info;
     if (!config.session.isEmpty()) {
-      link.execute("SET NAMES utf8mb4");
+      connection.execute("SET NAMES utf8mb4");
     }
     return known;
   }
 
-  ServerInfo setUpForBatches(Link link) throws SQLException {
-    ServerInfo known = applySession(link);
+  ServerInfo setUpForBatches(TargetConnection connection) throws SQLException {
+    ServerInfo known = applySession(connection);
     List<String> modes = new ArrayList<>(known.sqlModes);
     // The writer's literals need backslashes, and a lax mode would store a changed value.
     if (modes.remove("NO_BACKSLASH_ESCAPES") || !modes.contains("STRICT_TRANS_TABLES")) {
       modes.remove("");
       modes.add("STRICT_TRANS_TABLES");
-      link.update("SET sql_mode = ?", String.join(",", modes));
+      connection.update("SET sql_mode = ?", String.join(",", modes));
     }
-    link.useTransactions();
+    connection.useTransactions();
     return known;
   }
 }

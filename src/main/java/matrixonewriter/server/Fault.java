@@ -125,7 +125,7 @@ public enum Fault {
                 || TRY_AGAIN.equals(error.getSQLState())
                 || BETWEEN_NODES.matcher(message).lookingAt();
         boolean untrusted = WriterException.causeOfKind(error, CertificateException.class) != null;
-        return passing || (isLinkLost(error) && !untrusted) ? TRANSIENT : FATAL;
+        return passing || (isConnectionLost(error) && !untrusted) ? TRANSIENT : FATAL;
     }
   }
 
@@ -150,7 +150,7 @@ public enum Fault {
     return String.valueOf(error.getMessage()).startsWith("You have an error in your SQL syntax");
   }
 
-  public static boolean isLinkLost(SQLException error) {
+  public static boolean isConnectionLost(SQLException error) {
     return String.valueOf(error.getSQLState()).startsWith("08");
   }
 

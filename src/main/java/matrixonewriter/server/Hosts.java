@@ -16,7 +16,7 @@ final class Hosts {
   /** One address. The enclosing object guards its state. */
   static final class Host {
     final String url;
-    private final Deque<Link> idle = new ArrayDeque<>();
+    private final Deque<TargetConnection> idle = new ArrayDeque<>();
     private int inFlight;
     private long restingUntil = System.nanoTime();
 
@@ -58,11 +58,11 @@ final class Hosts {
     return chosen;
   }
 
-  synchronized @Nullable Link idleLink(Host host) {
+  synchronized @Nullable TargetConnection idleConnection(Host host) {
     return host.idle.poll();
   }
 
-  synchronized void giveBack(Host host, @Nullable Link reusable) {
+  synchronized void giveBack(Host host, @Nullable TargetConnection reusable) {
     host.inFlight--;
     if (reusable != null) {
       host.idle.push(reusable);
@@ -73,13 +73,13 @@ final class Hosts {
   /** Skips the host for a while. Its idle connections are likely dead too. */
   synchronized void rest(Host host) {
     host.restingUntil = System.nanoTime() + REST_NANOS;
-    host.idle.forEach(Link::cut);
+    host.idle.forEach(TargetConnection::cut);
     host.idle.clear();
   }
 
   synchronized void closeIdle() {
     for (Host host : rotation) {
-      host.idle.forEach(Link::close);
+      host.idle.forEach(TargetConnection::close);
       host.idle.clear();
     }
   }

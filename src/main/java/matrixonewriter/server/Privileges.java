@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public final class Privileges {
   /** A statement that changes nothing, or that is undone. */
   public interface Trial {
-    void run(Link link) throws SQLException;
+    void run(TargetConnection connection) throws SQLException;
   }
 
   private final Server server;
@@ -28,8 +28,8 @@ public final class Privileges {
           what,
           () ->
               server.withRollback(
-                  link -> {
-                    trial.run(link);
+                  connection -> {
+                    trial.run(connection);
                     return true;
                   }));
       return null;
@@ -69,7 +69,7 @@ public final class Privileges {
     if (failure != null && Fault.of(failure) == Fault.DENIED) {
       String grant = grantOnTable("SELECT, DELETE", table);
       try {
-        server.borrowForScript(link -> link.execute(grant));
+        server.borrowForScript(connection -> connection.execute(grant));
         failure = failureOf(what, trial);
       } catch (SQLException e) {
         failure.addSuppressed(e);
@@ -116,8 +116,9 @@ public final class Privileges {
             "Reading the user's name",
             () ->
                 server.withRollback(
-                    link ->
-                        link.queryRow(role ? "SELECT current_role_name()" : "SELECT CURRENT_USER()")
+                    connection ->
+                        connection
+                            .queryRow(role ? "SELECT current_role_name()" : "SELECT CURRENT_USER()")
                             .get(0)));
     int at = name.lastIndexOf('@');
     return role || at < 0

@@ -28,7 +28,7 @@ public final class Server implements AutoCloseable {
   private final Connector connector;
   private final TrialTables trials;
   private final StorageCheck storage;
-  private final Set<Link> lent = ConcurrentHashMap.newKeySet();
+  private final Set<TargetConnection> lent = ConcurrentHashMap.newKeySet();
   private volatile Hosts hosts;
   private volatile boolean reached;
   private volatile boolean driverPicksHost;
@@ -52,7 +52,7 @@ public final class Server implements AutoCloseable {
   public void connect(Retry retry) {
     retry.run(
         "Connecting to " + url + " as " + connector.username(),
-        () -> onSomeHost(true, link -> true));
+        () -> onSomeHost(true, connection -> true));
     reached = true;
     if (!dialect().has(Trait.COMPUTE_NODES) && hosts.size() > 1) {
       // Elsewhere the hosts are not equals: some may be replicas, and the driver knows which.
@@ -74,84 +74,84 @@ public final class Server implements AutoCloseable {
    * Lends a connection whose node stores commits, for work that ends its own transaction. If it
    * throws, that is rolled back.
    */
-  public <T> T borrow(Link.Work<T> work) throws SQLException {
+  public <T> T borrow(TargetConnection.Work<T> work) throws SQLException {
     return onSomeHost(
         true,
-        link -> {
-          storage.require(link, info(), true);
-          return work.on(link);
+        connection -> {
+          storage.require(connection, info(), true);
+          return work.on(connection);
         });
   }
 
   /** Runs work in a transaction of its own, and commits. */
-  public <T> T transact(Link.Work<T> work) throws SQLException {
+  public <T> T transact(TargetConnection.Work<T> work) throws SQLException {
     return borrow(
-        link -> {
-          T result = work.on(link);
-          link.commit();
+        connection -> {
+          T result = work.on(connection);
+          connection.commit();
           return result;
         });
   }
 
   /** Runs work that only reads, or only sees whether something can be done, and undoes it. */
-  public <T> T withRollback(Link.Work<T> work) throws SQLException {
+  public <T> T withRollback(TargetConnection.Work<T> work) throws SQLException {
     return onSomeHost(
         true,
-        link -> {
-          T result = work.on(link);
-          link.rollback();
+        connection -> {
+          T result = work.on(connection);
+          connection.rollback();
           return result;
         });
   }
 
   /** Lends a fresh autocommit connection, so that what the user's SQL sets reaches no batch. */
-  public <T> T borrowForScript(Link.Work<T> work) throws SQLException {
+  public <T> T borrowForScript(TargetConnection.Work<T> work) throws SQLException {
     return borrowForReading(
-        link -> {
-          requireStorage(link);
-          return work.on(link);
+        connection -> {
+          requireStorage(connection);
+          return work.on(connection);
         });
   }
 
   /** Lends a fresh autocommit connection for queries, which may run long. */
-  public <T> T borrowForReading(Link.Work<T> work) throws SQLException {
-    Link link = onSomeHost(false, opened -> opened);
+  public <T> T borrowForReading(TargetConnection.Work<T> work) throws SQLException {
+    TargetConnection connection = onSomeHost(false, opened -> opened);
     try {
-      return work.on(link);
+      return work.on(connection);
     } catch (SQLException e) {
       noteFailure(e);
       throw e;
     } finally {
-      release(link);
+      release(connection);
     }
   }
 
   /** Like {@link #borrowForScript}, for a session that lasts until {@link #release}. */
-  public Link openForScript() throws SQLException {
-    Link link = onSomeHost(false, opened -> opened);
+  public TargetConnection openForScript() throws SQLException {
+    TargetConnection connection = onSomeHost(false, opened -> opened);
     try {
-      requireStorage(link);
-      return link;
+      requireStorage(connection);
+      return connection;
     } catch (SQLException e) {
-      release(link);
+      release(connection);
       throw e;
     }
   }
 
   /** For a script's session that is used again after a while. The error is a transient one. */
-  public void requireStorage(Link scriptLink) throws SQLException {
-    storage.require(scriptLink, info(), false);
+  public void requireStorage(TargetConnection scriptConnection) throws SQLException {
+    storage.require(scriptConnection, info(), false);
   }
 
   private void noteFailure(SQLException error) {
-    if (Fault.isLinkLost(error)) {
-      storage.noteLostLink();
+    if (Fault.isConnectionLost(error)) {
+      storage.noteLostConnection();
     }
   }
 
-  public void release(Link scriptLink) {
-    lent.remove(scriptLink);
-    scriptLink.close();
+  public void release(TargetConnection scriptConnection) {
+    lent.remove(scriptConnection);
+    scriptConnection.close();
   }
 
   /** Starts using every host. Until now work stayed on one, which sees what the job created. */
@@ -166,56 +166,56 @@ public final class Server implements AutoCloseable {
   }
 
   /** Whether two connections may be on different nodes. Behind a proxy, one host is many nodes. */
-  private boolean mayBeSeveralNodes(Link link) {
+  private boolean mayBeSeveralNodes(TargetConnection connection) {
     try {
       return dialect().has(Trait.COMPUTE_NODES)
-          && (hosts.size() > 1 || link.query("SHOW BACKEND SERVERS").size() > 1);
+          && (hosts.size() > 1 || connection.query("SHOW BACKEND SERVERS").size() > 1);
     } catch (SQLException e) {
       return true;
     }
   }
 
-  private <T> T onSomeHost(boolean forBatches, Link.Work<T> work) throws SQLException {
+  private <T> T onSomeHost(boolean forBatches, TargetConnection.Work<T> work) throws SQLException {
     for (int untried = hosts.size(); ; untried--) {
       Hosts.Host host = hosts.take();
-      Link link = null;
+      TargetConnection connection = null;
       boolean reusable = false;
       try {
-        link = forBatches ? hosts.idleLink(host) : null;
-        if (link == null) {
-          link = open(host, forBatches);
+        connection = forBatches ? hosts.idleConnection(host) : null;
+        if (connection == null) {
+          connection = open(host, forBatches);
         }
-        lent.add(link);
+        lent.add(connection);
         if (driverPicksHost && forBatches) {
-          connector.setUpForBatches(link);
+          connector.setUpForBatches(connection);
         }
-        T result = work.on(link);
+        T result = work.on(connection);
         reusable = forBatches;
         return result;
       } catch (SQLException e) {
         noteFailure(e);
-        if (Fault.isLinkLost(e)) {
+        if (Fault.isConnectionLost(e)) {
           hosts.rest(host);
         }
-        if (link != null || untried == 1 || !Fault.isLinkLost(e)) {
-          boolean lags = link != null && lagging(link, e);
-          reusable = forBatches && link != null && rolledBack(link, e);
+        if (connection != null || untried == 1 || !Fault.isConnectionLost(e)) {
+          boolean lags = connection != null && lagging(connection, e);
+          reusable = forBatches && connection != null && rolledBack(connection, e);
           throw lags ? new SQLException(e.getMessage(), Fault.TRY_AGAIN, e) : e;
         }
         LOG.warn("Skipping {} for now: {}", secrets.hide(host.url), secrets.describe(e));
       } finally {
-        if (link != null && forBatches) {
-          lent.remove(link);
+        if (connection != null && forBatches) {
+          lent.remove(connection);
           if (!reusable) {
-            link.close();
+            connection.close();
           }
         }
-        hosts.giveBack(host, reusable ? link : null);
+        hosts.giveBack(host, reusable ? connection : null);
       }
     }
   }
 
-  private Link open(Hosts.Host host, boolean forBatches) throws SQLException {
+  private TargetConnection open(Hosts.Host host, boolean forBatches) throws SQLException {
     try {
       return forBatches ? connector.openForBatches(host.url) : connector.openForScripts(host.url);
     } catch (SQLException e) {
@@ -228,18 +228,18 @@ public final class Server implements AutoCloseable {
     }
   }
 
-  private boolean lagging(Link link, SQLException error) {
+  private boolean lagging(TargetConnection connection, SQLException error) {
     return Fault.of(error) == Fault.MISSING_TABLE
         && lagEndsAt - System.nanoTime() > 0
-        && mayBeSeveralNodes(link);
+        && mayBeSeveralNodes(connection);
   }
 
-  private static boolean rolledBack(Link link, SQLException error) {
+  private static boolean rolledBack(TargetConnection connection, SQLException error) {
     if (!Fault.of(error).isBadRow() && Fault.of(error) != Fault.DENIED) {
       return false;
     }
     try {
-      link.rollback();
+      connection.rollback();
       return true;
     } catch (SQLException e) {
       error.addSuppressed(e);
@@ -249,7 +249,7 @@ public final class Server implements AutoCloseable {
 
   /** Cuts every connection that is in use. */
   public void interrupt() {
-    lent.forEach(Link::cut);
+    lent.forEach(TargetConnection::cut);
   }
 
   @Override

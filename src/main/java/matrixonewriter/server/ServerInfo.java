@@ -18,9 +18,9 @@ public final class ServerInfo {
   /** An offset or a zone's name. */
   final String zone;
 
-  ServerInfo(Link link) throws SQLException {
+  ServerInfo(TargetConnection connection) throws SQLException {
     List<String> row =
-        link.queryRow(
+        connection.queryRow(
             "SELECT version(), @@max_allowed_packet, @@foreign_key_checks, @@sql_mode, @@lower_case_table_names, @@time_zone, @@system_time_zone");
     version = row.get(0);
     dialect = Dialect.of(version);

@@ -71,7 +71,7 @@ public final class SessionZone {
     List<String> clocks =
         retry.run(
             "Reading the session's time zone",
-            () -> server.withRollback(link -> link.queryRow(sql.toString())));
+            () -> server.withRollback(connection -> connection.queryRow(sql.toString())));
     int[] offsets = new int[count];
     Arrays.setAll(
         offsets,

@@ -10,7 +10,7 @@ import java.util.Arrays;
  * driver would hold several copies of each.
  */
 public final class SqlBuffer {
-  /** Room for the command that {@link Link} puts before the text. */
+  /** Room for the command that {@link TargetConnection} puts before the text. */
   static final int HEAD = 3;
 
   private static final byte[] HEX = "0123456789abcdef".getBytes(US_ASCII);

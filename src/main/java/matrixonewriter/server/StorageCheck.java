@@ -40,49 +40,51 @@ final class StorageCheck {
   }
 
   /** The server may be restarting. */
-  void noteLostLink() {
+  void noteLostConnection() {
     settledAt = System.nanoTime() + REFRESH_NANOS;
   }
 
   /**
-   * Returns if the link's next transaction will be stored, and otherwise throws a transient error.
-   * A link for batches may be left in that transaction.
+   * Returns if the connection's next transaction will be stored, and otherwise throws a transient
+   * error. A connection for batches may be left in that transaction.
    */
-  void require(Link link, ServerInfo server, boolean forBatches) throws SQLException {
-    State state = link.storage;
+  void require(TargetConnection connection, ServerInfo server, boolean forBatches)
+      throws SQLException {
+    State state = connection.storage;
     if (!server.dialect.has(Trait.FORGETS_COMMITS_AFTER_RESTART)
-        || (forBatches && beginsInTime(link, state))) {
+        || (forBatches && beginsInTime(connection, state))) {
       return;
     }
     if (!state.checked || System.nanoTime() - state.checkedAt > 2 * FRESH_NANOS) {
       // This makes the node ask at once where the storage is.
-      link.query("SHOW BACKEND SERVERS");
+      connection.query("SHOW BACKEND SERVERS");
     }
     if (!state.checked) {
-      state.hasStored = trials.prove(link, server);
+      state.hasStored = trials.prove(connection, server);
       if (!state.hasStored && settledAt - System.nanoTime() > 0) {
         throw notYet(
             "this user may not create a table to try that, so the writer waits 10 s after a lost connection",
             null);
       }
     }
-    askStorage(link, state, forBatches);
+    askStorage(connection, state, forBatches);
     // This transaction began before the node had passed.
-    link.rollback();
+    connection.rollback();
     state.checked = true;
     state.checkedAt = System.nanoTime();
   }
 
   /** A node holds new transactions back while its storage is away, so the clock is read again. */
-  private static boolean beginsInTime(Link link, State state) throws SQLException {
+  private static boolean beginsInTime(TargetConnection connection, State state)
+      throws SQLException {
     if (!isFresh(state)) {
       return false;
     }
-    link.execute("SELECT 1");
+    connection.execute("SELECT 1");
     if (isFresh(state)) {
       return true;
     }
-    link.rollback();
+    connection.rollback();
     return false;
   }
 
@@ -94,18 +96,19 @@ final class StorageCheck {
    * Asks for exact statistics, which any user may. The node then sends the storage a question by
    * the way that commits take. For a view there is nothing to count or to write.
    */
-  private static void askStorage(Link link, State state, boolean forBatches) throws SQLException {
+  private static void askStorage(TargetConnection connection, State state, boolean forBatches)
+      throws SQLException {
     try {
       if (!state.asksStorage) {
-        link.execute(EXACT_STATISTICS + "yes");
+        connection.execute(EXACT_STATISTICS + "yes");
       }
-      link.query("SELECT mo_table_rows('information_schema', 'views')");
+      connection.query("SELECT mo_table_rows('information_schema', 'views')");
       state.asksStorage = forBatches;
       if (!forBatches) {
-        link.execute(EXACT_STATISTICS + "no");
+        connection.execute(EXACT_STATISTICS + "no");
       }
     } catch (SQLException e) {
-      if (Fault.isLinkLost(e)) {
+      if (Fault.isConnectionLost(e)) {
         throw e;
       }
       // Before MatrixOne 4, the lack of an answer shows as an index out of range.

@@ -42,7 +42,7 @@ public final class Table {
   }
 
   public final TableName name;
-  public final List<TableColumn> columns;
+  public final List<Column> columns;
 
   /** The primary key comes first. */
   public final List<UniqueKey> keys;
@@ -57,7 +57,7 @@ public final class Table {
 
   public Table(
       TableName name,
-      List<TableColumn> columns,
+      List<Column> columns,
       List<UniqueKey> keys,
       @Nullable List<ForeignKey> foreignKeys,
       @Nullable List<List<String>> referencedColumns,
@@ -83,8 +83,8 @@ public final class Table {
     return columns.stream().anyMatch(column -> column.name.equalsIgnoreCase(wanted));
   }
 
-  public TableColumn column(String wanted) {
-    for (TableColumn column : columns) {
+  public Column column(String wanted) {
+    for (Column column : columns) {
       if (column.name.equalsIgnoreCase(wanted)) {
         return column;
       }

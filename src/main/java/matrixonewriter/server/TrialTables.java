@@ -18,7 +18,7 @@ final class TrialTables {
 
   private final String database;
 
-  /** Those that a lost link may have left behind. */
+  /** Those that a lost connection may have left behind. */
   private final Queue<String> leftovers = new ConcurrentLinkedQueue<>();
 
   private volatile boolean allowed = true;
@@ -29,7 +29,7 @@ final class TrialTables {
   }
 
   /** Gives false if no table can be made, and throws a transient error if it was not stored. */
-  boolean prove(Link link, ServerInfo server) throws SQLException {
+  boolean prove(TargetConnection connection, ServerInfo server) throws SQLException {
     TableName name =
         new TableName(
             database,
@@ -38,13 +38,13 @@ final class TrialTables {
                 + "_"
                 + Integer.toHexString(ThreadLocalRandom.current().nextInt()));
     boolean temporary = server.dialect.has(Trait.STORES_TEMPORARY_TABLES);
-    if (!allowed || !create(link, name, temporary)) {
+    if (!allowed || !create(connection, name, temporary)) {
       return false;
     }
     try {
-      link.commit();
-      link.execute("DROP TABLE " + Sql.name(name));
-      link.commit();
+      connection.commit();
+      connection.execute("DROP TABLE " + Sql.name(name));
+      connection.commit();
     } catch (SQLException e) {
       if (Fault.of(e) == Fault.MISSING_TABLE) {
         throw StorageCheck.notYet("it confirmed a trial commit and did not store it", e);
@@ -56,17 +56,18 @@ final class TrialTables {
     }
     if (!temporary && !swept) {
       swept = true;
-      dropStale(link, new Catalog(link, server).tablesStartingWith(name, PREFIX));
+      dropStale(connection, new Catalog(connection, server).tablesStartingWith(name, PREFIX));
     }
     return true;
   }
 
-  private boolean create(Link link, TableName name, boolean temporary) throws SQLException {
+  private boolean create(TargetConnection connection, TableName name, boolean temporary)
+      throws SQLException {
     try {
-      link.execute("BEGIN");
+      connection.execute("BEGIN");
       // A user may be able to create a table, and not to drop it.
-      link.execute("DROP TABLE IF EXISTS " + Sql.name(name));
-      link.execute(
+      connection.execute("DROP TABLE IF EXISTS " + Sql.name(name));
+      connection.execute(
           "CREATE "
               + (temporary ? "TEMPORARY " : "")
               + "TABLE "
@@ -79,19 +80,19 @@ final class TrialTables {
       }
       // A missing database may be there next time.
       allowed = Fault.of(e) != Fault.DENIED;
-      link.rollback();
+      connection.rollback();
       return false;
     }
   }
 
-  private void dropStale(Link link, List<String> tables) throws SQLException {
+  private void dropStale(TargetConnection connection, List<String> tables) throws SQLException {
     Pattern named = Pattern.compile(PREFIX + "(\\d{1,18})_\\p{XDigit}+");
     for (String table : tables) {
       Matcher made = named.matcher(table);
       if (made.matches()
           && System.currentTimeMillis() - Long.parseLong(made.group(1)) > STALE_MILLIS) {
-        link.execute("DROP TABLE IF EXISTS " + Sql.name(new TableName(database, table)));
-        link.commit();
+        connection.execute("DROP TABLE IF EXISTS " + Sql.name(new TableName(database, table)));
+        connection.commit();
       }
     }
   }
@@ -101,11 +102,11 @@ final class TrialTables {
   }
 
   /** For the end of a job. Any earlier, the commit that made one might still be in flight. */
-  boolean dropLeftovers(Link link) throws SQLException {
+  boolean dropLeftovers(TargetConnection connection) throws SQLException {
     for (String table : leftovers) {
-      link.execute("DROP TABLE IF EXISTS " + table);
+      connection.execute("DROP TABLE IF EXISTS " + table);
     }
-    link.commit();
+    connection.commit();
     leftovers.clear();
     return true;
   }

@@ -37,7 +37,7 @@ final class ClockShift {
     this.shifts = shifts;
   }
 
-  static ClockShift measure(SourceDatabase source) throws SQLException {
+  static ClockShift measure(SourceConnection source) throws SQLException {
     NavigableMap<Long, Long> samples = new TreeMap<>();
     List<Long> wanted = new ArrayList<>();
     for (long second = STEP_SECONDS; second < Integer.MAX_VALUE; second += STEP_SECONDS) {
@@ -60,7 +60,7 @@ final class ClockShift {
     return of(samples);
   }
 
-  private static void sample(SourceDatabase source, List<Long> seconds, Map<Long, Long> samples)
+  private static void sample(SourceConnection source, List<Long> seconds, Map<Long, Long> samples)
       throws SQLException {
     String sql = seconds.stream().map(at -> "FROM_UNIXTIME(" + at + ")").collect(joining(","));
     try (Statement statement = source.connection.createStatement();

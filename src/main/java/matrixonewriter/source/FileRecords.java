@@ -1,21 +1,24 @@
 package matrixonewriter.source;
 
 import java.util.function.Predicate;
-import matrixonewriter.write.Source;
+import matrixonewriter.write.Records;
 import org.jspecify.annotations.Nullable;
 
 /** One file's records, without what a spreadsheet adds to them. */
-final class FileRecords implements Source {
+final class FileRecords implements Records {
   static final String BYTE_ORDER_MARK = "\uFEFF";
 
-  private final Source records;
+  private final Records records;
   private final CsvFormat format;
   private final Predicate<@Nullable Object[]> isEmptyRow;
   private int markedPlace;
 
   /** {@code markedPlace} is where the first record holds the file's first field, or -1. */
   FileRecords(
-      Source records, CsvFormat format, int markedPlace, Predicate<@Nullable Object[]> isEmptyRow) {
+      Records records,
+      CsvFormat format,
+      int markedPlace,
+      Predicate<@Nullable Object[]> isEmptyRow) {
     this.records = records;
     this.format = format;
     this.markedPlace = markedPlace;

@@ -69,7 +69,7 @@ final class JdbcReader {
   }
 
   /** Connects as the reader does: to the first URL that answers, and with its session. */
-  SourceDatabase open() throws SQLException {
+  SourceConnection open() throws SQLException {
     SQLException failure = null;
     for (SourceLogin login : logins()) {
       try {
@@ -100,7 +100,7 @@ final class JdbcReader {
   }
 
   /** The first query's records as a table, with all that the source's catalog adds to them. */
-  SourceTable describe(SourceDatabase source) throws SQLException {
+  SourceTable describe(SourceConnection source) throws SQLException {
     ReaderQuery query = queries().get(0);
     List<SourceColumn> read = query.columns(source);
     String rows = query.unfilteredRows();
@@ -140,7 +140,7 @@ final class JdbcReader {
     return columns.stream().map(column -> column.name).collect(toList());
   }
 
-  private static List<SourceTable.Key> primaryKey(SourceDatabase source, String table)
+  private static List<SourceTable.Key> primaryKey(SourceConnection source, String table)
       throws SQLException {
     DatabaseMetaData catalog = source.connection.getMetaData();
     List<String> path = new ArrayList<>();

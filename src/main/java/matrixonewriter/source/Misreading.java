@@ -163,7 +163,7 @@ final class Misreading {
 
   /** Those of the candidates that some row really holds. It reads the query's rows once. */
   static List<Misreading> find(
-      List<Misreading> candidates, SourceDatabase source, ReaderQuery query, int width)
+      List<Misreading> candidates, SourceConnection source, ReaderQuery query, int width)
       throws SQLException {
     String quote = source.connection.getMetaData().getIdentifierQuoteString().trim();
     try {
@@ -201,7 +201,7 @@ final class Misreading {
 
   private static List<Misreading> scan(
       List<Misreading> candidates,
-      SourceDatabase source,
+      SourceConnection source,
       String rows,
       Function<Misreading, String> name)
       throws SQLException {

@@ -10,14 +10,14 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import matrixonewriter.config.TableName;
+import matrixonewriter.server.Column;
 import matrixonewriter.server.Sql;
-import matrixonewriter.server.TableColumn;
 
 /** Reads MySQL's information_schema. */
 final class MysqlCatalog extends SourceCatalog {
   private static final String OF_TABLE = " WHERE table_schema = ? AND table_name = ?";
 
-  MysqlCatalog(SourceDatabase source) {
+  MysqlCatalog(SourceConnection source) {
     super(source);
   }
 
@@ -101,7 +101,7 @@ final class MysqlCatalog extends SourceCatalog {
 
   /** From a type as MySQL declares it, such as {@code decimal(12,2) unsigned}. */
   static SourceType type(String declared) {
-    TableColumn parsed = new TableColumn("", declared, true, false, null, null, null);
+    Column parsed = new Column("", declared, true, false, null, null, null);
     int scale = parsed.kind.matches("datetime|timestamp|time") ? parsed.size : parsed.scale;
     return new SourceType(
         Engine.MYSQL, parsed.kind, parsed.size, Math.max(0, scale), parsed.unsigned, parsed.labels);

@@ -12,7 +12,8 @@ public final class NumberWidths {
   private NumberWidths() {}
 
   /** Gives each {@code numeric} without a precision the digits that its values have. */
-  public static SourceTable measure(SourceDatabase source, SourceTable table) throws SQLException {
+  public static SourceTable measure(SourceConnection source, SourceTable table)
+      throws SQLException {
     SourceTable measured = table;
     for (SourceColumn column : table.columns) {
       if (source.engine == Engine.POSTGRESQL

@@ -17,7 +17,7 @@ final class PostgresCatalog extends SourceCatalog {
       Pattern.compile("(?s)'((?:[^']++|'')*+)'(?:::[\\w .\"]+)?|(-?[\\d.]+|true|false)");
   private static final int MICROSECOND_DIGITS = 6;
 
-  PostgresCatalog(SourceDatabase source) {
+  PostgresCatalog(SourceConnection source) {
     super(source);
   }
 

@@ -71,7 +71,7 @@ final class ReaderQuery {
   }
 
   /** Reads no row. */
-  List<SourceColumn> columns(SourceDatabase source) throws SQLException {
+  List<SourceColumn> columns(SourceConnection source) throws SQLException {
     String none = (table.isEmpty() ? "SELECT * FROM " + unfilteredRows() : select) + " WHERE 1 = 0";
     try (Statement statement = source.connection.createStatement();
         ResultSet result = statement.executeQuery(none)) {

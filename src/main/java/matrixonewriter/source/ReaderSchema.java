@@ -15,14 +15,14 @@ import matrixonewriter.config.JdbcUrl;
 import matrixonewriter.config.Secrets;
 import matrixonewriter.config.WriterConfig;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.server.Column;
 import matrixonewriter.server.Dialect;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
 import matrixonewriter.server.StopSignal;
 import matrixonewriter.server.Table;
-import matrixonewriter.server.TableColumn;
 import matrixonewriter.server.Trait;
-import matrixonewriter.write.Source;
+import matrixonewriter.write.Records;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -107,7 +107,7 @@ public final class ReaderSchema {
     }
   }
 
-  private static void requireWholeRanges(JdbcReader reader, SourceDatabase source)
+  private static void requireWholeRanges(JdbcReader reader, SourceConnection source)
       throws SQLException {
     if (source.engine == Engine.MYSQL
         && reader.splitsByKey()
@@ -121,7 +121,7 @@ public final class ReaderSchema {
   }
 
   private interface Question<T> {
-    T to(SourceDatabase source) throws SQLException;
+    T to(SourceConnection source) throws SQLException;
   }
 
   private static <T> T query(JdbcReader reader, String what, Question<T> question) {
@@ -131,7 +131,7 @@ public final class ReaderSchema {
           .run(
               what,
               () -> {
-                try (SourceDatabase source = reader.open()) {
+                try (SourceConnection source = reader.open()) {
                   return question.to(source);
                 }
               });
@@ -179,7 +179,9 @@ public final class ReaderSchema {
         Retry retry = new Retry(PATIENCE, config.secrets, new StopSignal());
         try (Server server = TargetLogin.connectOutsideDatabase(config, table.url)) {
           String database = table.table.database();
-          if (server.withRollback(link -> TargetLogin.databaseDdl(link, database)).isEmpty()) {
+          if (server
+              .withRollback(connection -> TargetLogin.databaseDdl(connection, database))
+              .isEmpty()) {
             present.add(table.url);
           } else {
             missing = true;
@@ -216,12 +218,12 @@ public final class ReaderSchema {
   }
 
   /** Runs before the first row, once it is known which columns the values go to. */
-  public void checkInto(List<TableColumn> columns) {
+  public void checkInto(List<Column> columns) {
     shapes.forEach(shape -> shape.requireExactInstants(columns, shapes.get(0)));
   }
 
   /** One task's records, corrected for the columns that their values go to. */
-  public Source adapt(Source records, List<TableColumn> columns) {
+  public Records adapt(Records records, List<Column> columns) {
     if (readsFiles()) {
       return files.clean(records, columns.size());
     }

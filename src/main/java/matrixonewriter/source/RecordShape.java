@@ -10,9 +10,9 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.server.TableColumn;
+import matrixonewriter.server.Column;
 import matrixonewriter.value.Moment;
-import matrixonewriter.write.Source;
+import matrixonewriter.write.Records;
 import org.jspecify.annotations.Nullable;
 
 /** What the records of one table or query of a JDBC reader hold, as its source tells. */
@@ -41,7 +41,7 @@ final class RecordShape {
   /**
    * One for each of the reader's queries. Refuses rows with a value that the reader would change.
    */
-  static List<RecordShape> ask(JdbcReader reader, SourceDatabase source) throws SQLException {
+  static List<RecordShape> ask(JdbcReader reader, SourceConnection source) throws SQLException {
     List<RecordShape> shapes = new ArrayList<>();
     ClockShift shift = ClockShift.NONE;
     for (ReaderQuery query : reader.queries()) {
@@ -80,7 +80,7 @@ final class RecordShape {
   /**
    * Refuses records whose instants would be wrong, if they are corrected as those of {@code first}.
    */
-  void requireExactInstants(List<TableColumn> targets, RecordShape first) {
+  void requireExactInstants(List<Column> targets, RecordShape first) {
     int[] places = instantPlaces(targets);
     Misreading.refuse(
         misreadInstants.stream()
@@ -104,8 +104,8 @@ final class RecordShape {
   /**
    * The places of the instants that go to a TIMESTAMP. A record may leave out generated columns.
    */
-  private int[] instantPlaces(List<TableColumn> listed) {
-    List<TableColumn> targets =
+  private int[] instantPlaces(List<Column> listed) {
+    List<Column> targets =
         listed.stream()
             .filter(target -> listed.size() == columns.size() || !target.generated)
             .collect(toList());
@@ -116,7 +116,7 @@ final class RecordShape {
   }
 
   /** Marks each instant that goes to a TIMESTAMP. Other columns get the clock time as read. */
-  Source keepingInstants(Source records, List<TableColumn> targets) {
+  Records keepingInstants(Records records, List<Column> targets) {
     int[] places = instantPlaces(targets);
     if (places.length == 0) {
       return records;

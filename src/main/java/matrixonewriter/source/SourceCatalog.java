@@ -16,9 +16,9 @@ import matrixonewriter.source.SourceTable.ForeignKey;
  * Describes a source's tables. Each engine supplies the queries, and this puts their rows together.
  */
 abstract class SourceCatalog {
-  final SourceDatabase source;
+  final SourceConnection source;
 
-  SourceCatalog(SourceDatabase source) {
+  SourceCatalog(SourceConnection source) {
     this.source = source;
   }
 

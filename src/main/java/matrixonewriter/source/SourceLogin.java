@@ -31,7 +31,7 @@ public final class SourceLogin {
   }
 
   /** A connection through the reader plugin's own driver, with a session in UTC. */
-  public SourceDatabase open() {
+  public SourceConnection open() {
     try {
       return open(singletonList(engine.useUtc));
     } catch (SQLException e) {
@@ -39,8 +39,8 @@ public final class SourceLogin {
     }
   }
 
-  SourceDatabase open(List<String> session) throws SQLException {
-    return new SourceDatabase(engine, connect(), session);
+  SourceConnection open(List<String> session) throws SQLException {
+    return new SourceConnection(engine, connect(), session);
   }
 
   boolean hasDriver() {

@@ -22,12 +22,12 @@ final class TableCreator {
             "Looking for " + name,
             () ->
                 server.withRollback(
-                    link -> {
-                      Catalog catalog = new Catalog(link, server.info());
+                    connection -> {
+                      Catalog catalog = new Catalog(connection, server.info());
                       if (catalog.exists(name)) {
                         return ddl.extend(catalog.describe(name));
                       }
-                      List<String> all = TargetLogin.databaseDdl(link, name.database());
+                      List<String> all = TargetLogin.databaseDdl(connection, name.database());
                       all.add(ddl.create());
                       source.foreignKeys.forEach(key -> leave(name, "foreign key " + key.name));
                       return all;
@@ -40,11 +40,11 @@ final class TableCreator {
             "createTable for " + name,
             () ->
                 server.borrowForScript(
-                    link -> {
+                    connection -> {
                       for (String setting : TargetLogin.SESSION) {
-                        link.execute(setting);
+                        connection.execute(setting);
                       }
-                      return link.execute(sql);
+                      return connection.execute(sql);
                     }));
       }
     }

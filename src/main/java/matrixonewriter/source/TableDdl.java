@@ -12,9 +12,9 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.server.Column;
 import matrixonewriter.server.Sql;
 import matrixonewriter.server.Table;
-import matrixonewriter.server.TableColumn;
 import org.jspecify.annotations.Nullable;
 
 /** The statements that give a source's table a place in the target, and what they leave out. */
@@ -82,7 +82,7 @@ public final class TableDdl {
 
   /** Refuses a table that would keep fewer digits of some column than the source does. */
   public void requireRoom(Table existing) {
-    for (TableColumn column : existing.columns) {
+    for (Column column : existing.columns) {
       SourceColumn origin = source.find(column.name).orElse(null);
       if (origin != null && TypeMapping.isRoundedBy(origin.type, column)) {
         throw new WriterException(

@@ -18,11 +18,11 @@ import matrixonewriter.config.Secrets;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterConfig;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.server.Link;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
 import matrixonewriter.server.Sql;
 import matrixonewriter.server.StopSignal;
+import matrixonewriter.server.TargetConnection;
 import org.jspecify.annotations.Nullable;
 
 /** The database that a command writes to, as the writer's parameters. */
@@ -108,9 +108,10 @@ public final class TargetLogin {
   }
 
   /** CREATE DATABASE where it is missing, and otherwise nothing. */
-  public static List<String> databaseDdl(Link link, String database) throws SQLException {
+  public static List<String> databaseDdl(TargetConnection connection, String database)
+      throws SQLException {
     List<String> statements = new ArrayList<>();
-    if (link.query("SHOW DATABASES").stream()
+    if (connection.query("SHOW DATABASES").stream()
         .noneMatch(row -> database.equalsIgnoreCase(row.get(0)))) {
       statements.add("CREATE DATABASE IF NOT EXISTS " + Sql.name(database));
     }

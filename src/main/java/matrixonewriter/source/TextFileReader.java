@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.write.Source;
+import matrixonewriter.write.Records;
 import org.jspecify.annotations.Nullable;
 
 /** The parameters of a reader of delimited files. */
@@ -171,7 +171,7 @@ final class TextFileReader {
   }
 
   /** One file's records, for a job with so many columns. */
-  Source clean(Source records, int columns) {
+  Records clean(Records records, int columns) {
     // The reader leaves a byte order mark in the first field of the first line that it reads.
     int markedPlace = hasHeader() ? NOWHERE : declared.isEmpty() ? 0 : places.indexOf(0);
     // In a single column, and in what a program wrote to HDFS, an empty value may well be meant.

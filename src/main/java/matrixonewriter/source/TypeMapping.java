@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.List;
 import java.util.Locale;
-import matrixonewriter.server.TableColumn;
+import matrixonewriter.server.Column;
 
 /** The target's type for each source type. docs/create-table.md has the same table. */
 final class TypeMapping {
@@ -169,7 +169,7 @@ final class TypeMapping {
   }
 
   /** Whether the writer would round values of this type to fit the column, and not reject them. */
-  static boolean isRoundedBy(SourceType type, TableColumn column) {
+  static boolean isRoundedBy(SourceType type, Column column) {
     boolean floating = type.name.matches("float[48]?|double");
     boolean single = type.name.matches("float4?");
     if (column.kind.matches("datetime|timestamp|time")) {

@@ -1,8 +1,8 @@
 package matrixonewriter.value;
 
 import java.util.function.LongToIntFunction;
+import matrixonewriter.server.Column;
 import matrixonewriter.server.Dialect;
-import matrixonewriter.server.TableColumn;
 import matrixonewriter.server.Trait;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +25,7 @@ public final class Codecs {
     this.sessionOffset = sessionOffset;
   }
 
-  public Codec of(TableColumn column, boolean inKey) {
+  public Codec of(Column column, boolean inKey) {
     Codec codec = number(column, inKey);
     if (codec != null) {
       return decimalComma ? new DecimalCommaCodec(codec) : codec;
@@ -38,14 +38,14 @@ public final class Codecs {
    * The codec for an unlisted column's default. The server spelt that, so the job's decimal
    * separator and date formats must not read it.
    */
-  public Codec ofDefault(TableColumn column) {
+  public Codec ofDefault(Column column) {
     return new Codecs(dialect, false, DateFormats.NONE, sessionOffset).of(column, true);
   }
 
   /**
    * The type that carries a column's values through a scratch table, or null if a load takes them.
    */
-  public @Nullable String carrierType(TableColumn column, Codec codec) {
+  public @Nullable String carrierType(Column column, Codec codec) {
     if (column.kind.equals("timestamp") && dialect.has(Trait.LOAD_IGNORES_TIME_ZONE)) {
       return "DATETIME(6)";
     }
@@ -63,7 +63,7 @@ public final class Codecs {
     return asText ? "LONGTEXT" : null;
   }
 
-  private @Nullable Codec number(TableColumn column, boolean inKey) {
+  private @Nullable Codec number(Column column, boolean inKey) {
     switch (column.kind) {
       case "tinyint":
         return ExactNumberCodec.integer(8, column.unsigned);
@@ -98,11 +98,11 @@ public final class Codecs {
     }
   }
 
-  private static ExactNumberCodec decimal(TableColumn column) {
+  private static ExactNumberCodec decimal(Column column) {
     return ExactNumberCodec.decimal(column.size, Math.max(0, column.scale), column.unsigned);
   }
 
-  private @Nullable Codec string(TableColumn column) {
+  private @Nullable Codec string(Column column) {
     switch (column.kind) {
       case "char":
       case "varchar":
@@ -126,7 +126,7 @@ public final class Codecs {
   }
 
   /** The bytes that a TEXT or BLOB holds. MatrixOne has one size of each, bounded by its packet. */
-  private long capacity(TableColumn column) {
+  private long capacity(Column column) {
     if (dialect.has(Trait.UNSIZED_LARGE_OBJECTS) || column.kind.startsWith("long")) {
       return UNLIMITED;
     }
@@ -135,7 +135,7 @@ public final class Codecs {
         : column.kind.startsWith("medium") ? 0xFFFFFF : 0xFFFF;
   }
 
-  private Codec other(TableColumn column) {
+  private Codec other(Column column) {
     int scale = Math.max(0, column.size);
     switch (column.kind) {
       case "date":
@@ -160,7 +160,7 @@ public final class Codecs {
       case "vecf64":
         return new VectorCodec(column.size, Binding.DOUBLE);
       default:
-        return dialect.hasShapes() && TableColumn.isShape(column.kind)
+        return dialect.hasShapes() && Column.isShape(column.kind)
             ? new GeometryCodec(column, dialect)
             : new OpaqueCodec();
     }

@@ -146,13 +146,14 @@ final class DatePattern {
       }
       TemporalAccessor fields = parser.parse(text);
       LocalDateTime clock = LocalDateTime.from(fields);
-      long ticks =
-          Ticks.ofDate(clock.getYear(), clock.getMonthValue(), clock.getDayOfMonth())
-              + Ticks.ofTime(clock.getHour(), clock.getMinute(), clock.getSecond())
-              + Ticks.ofFraction(Integer.toString(1_000_000_000 + clock.getNano()).substring(1));
+      long tenthMicros =
+          ClockTimes.ofDate(clock.getYear(), clock.getMonthValue(), clock.getDayOfMonth())
+              + ClockTimes.ofTime(clock.getHour(), clock.getMinute(), clock.getSecond())
+              + ClockTimes.ofFraction(
+                  Integer.toString(1_000_000_000 + clock.getNano()).substring(1));
       ZoneId offset = fields.query(TemporalQueries.offset());
       ZoneId zone = offset == null ? fields.query(TemporalQueries.zoneId()) : offset;
-      return new DateText(ticks, zone == null ? null : Zones.offsetAt(zone, ticks));
+      return new DateText(tenthMicros, zone == null ? null : Zones.offsetAt(zone, tenthMicros));
     } catch (DateTimeException e) {
       throw new Refusal("is not a date by the job's format " + Values.show(pattern));
     }

@@ -50,13 +50,13 @@ final class DateText {
       spelling(
           "(?<y>\\d{4})(?<a>\\d\\d)(?<b>\\d\\d)(?:[T ]?(?<h>\\d\\d):?(?<m>\\d\\d):?(?<s>\\d\\d)(?:\\.(?<f>\\d+))?(?<half>[AP]M)?)?");
 
-  final long ticks;
+  final long tenthMicros;
 
   /** Seconds east of UTC, where the text says so. */
   final @Nullable Integer offset;
 
-  DateText(long ticks, @Nullable Integer offset) {
-    this.ticks = ticks;
+  DateText(long tenthMicros, @Nullable Integer offset) {
+    this.tenthMicros = tenthMicros;
     this.offset = offset;
   }
 
@@ -78,8 +78,8 @@ final class DateText {
       for (Pattern spelling : asList(YEAR_FIRST, COMPACT, YEAR_LAST)) {
         Matcher parts = spelling.matcher(english);
         if (parts.matches()) {
-          long ticks = day(parts, spelling == YEAR_LAST) + time(parts);
-          return new DateText(ticks, offset(parts, ticks));
+          long tenthMicros = day(parts, spelling == YEAR_LAST) + time(parts);
+          return new DateText(tenthMicros, offset(parts, tenthMicros));
         }
       }
     }
@@ -107,13 +107,14 @@ final class DateText {
         return null;
       }
     }
-    long ticks = Ticks.ofDate(pair(text, 0) * 100 + pair(text, 2), pair(text, 5), pair(text, 8));
+    long tenthMicros =
+        ClockTimes.ofDate(pair(text, 0) * 100 + pair(text, 2), pair(text, 5), pair(text, 8));
     if (end > 10) {
-      ticks +=
+      tenthMicros +=
           timeOfDay(pair(text, 11), pair(text, 14), pair(text, 17))
-              + Ticks.ofFraction(end > 19 ? text.substring(20, end) : null);
+              + ClockTimes.ofFraction(end > 19 ? text.substring(20, end) : null);
     }
-    return new DateText(ticks, end < text.length() ? 0 : null);
+    return new DateText(tenthMicros, end < text.length() ? 0 : null);
   }
 
   private static int pair(String text, int at) {
@@ -133,8 +134,8 @@ final class DateText {
           "is ambiguous: either number may be the month; write yyyy-MM-dd, or give the reader the date's format");
     }
     return secondNamed || (open && first > 12)
-        ? Ticks.ofDate(year, second, first)
-        : Ticks.ofDate(year, first, second);
+        ? ClockTimes.ofDate(year, second, first)
+        : ClockTimes.ofDate(year, first, second);
   }
 
   private static int month(String name) throws Refusal {
@@ -149,7 +150,7 @@ final class DateText {
   private static long time(Matcher parts) throws Refusal {
     return timeOfDay(
             hour(number(parts, "h"), parts.group("half")), number(parts, "m"), number(parts, "s"))
-        + Ticks.ofFraction(parts.group("f"));
+        + ClockTimes.ofFraction(parts.group("f"));
   }
 
   /** Turns "下午 3:04" and "3:04 下午" into "3:04 PM". */
@@ -175,17 +176,17 @@ final class DateText {
     if (hour > 23) {
       throw new Refusal("has an hour above 23");
     }
-    return Ticks.ofTime(hour, minute, second);
+    return ClockTimes.ofTime(hour, minute, second);
   }
 
-  private static @Nullable Integer offset(Matcher parts, long ticks) throws Refusal {
+  private static @Nullable Integer offset(Matcher parts, long tenthMicros) throws Refusal {
     String name = parts.group(parts.group("region") == null ? "bracketed" : "region");
     ZoneId zone = name == null ? null : Zones.named(name);
     if (parts.group("sign") == null) {
       if (parts.group("zone") != null) {
         return 0;
       }
-      return zone == null ? null : Zones.offsetAt(zone, ticks);
+      return zone == null ? null : Zones.offsetAt(zone, tenthMicros);
     }
     int minutes = number(parts, "zh") * 60 + number(parts, "zm");
     if (minutes > 14 * 60

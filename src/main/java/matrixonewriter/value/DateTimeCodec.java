@@ -40,14 +40,14 @@ final class DateTimeCodec extends Codec {
 
   @Override
   void write(Object value, FieldBuffer out) throws Refusal {
-    long ticks = clock(value, formats);
+    long tenthMicros = clock(value, formats);
     if (kind != Kind.DATE) {
-      putDateTime(Ticks.round(ticks, scale, out), out);
+      putDateTime(ClockTimes.round(tenthMicros, scale, out), out);
       return;
     }
-    Ticks.putDate(ticks, out);
+    ClockTimes.putDate(tenthMicros, out);
     // Where summer time skips midnight, even a pure date has a time of day.
-    if (ticks % Ticks.DAY != 0
+    if (tenthMicros % ClockTimes.DAY != 0
         && !(value instanceof Moment && ((Moment) value).part == Moment.Part.DATE)) {
       out.markRounded();
     }
@@ -56,21 +56,21 @@ final class DateTimeCodec extends Codec {
   /** The server's spelling is not read by the job's formats. */
   @Override
   public void encodeStored(byte[] stored, FieldBuffer out) throws Refusal {
-    long ticks = clock(new String(stored, UTF_8), DateFormats.NONE);
+    long tenthMicros = clock(new String(stored, UTF_8), DateFormats.NONE);
     if (kind == Kind.DATE) {
-      Ticks.putDate(ticks, out);
+      ClockTimes.putDate(tenthMicros, out);
     } else {
-      putDateTime(ticks, out);
+      putDateTime(tenthMicros, out);
     }
   }
 
-  private void putDateTime(long ticks, FieldBuffer out) throws Refusal {
-    Ticks.putDate(ticks, out);
+  private void putDateTime(long tenthMicros, FieldBuffer out) throws Refusal {
+    ClockTimes.putDate(tenthMicros, out);
     if (kind == Kind.TIMESTAMP) {
-      requireTimestamp(Math.floorDiv(ticks, Ticks.SECOND));
+      requireTimestamp(Math.floorDiv(tenthMicros, ClockTimes.SECOND));
     }
     out.put(' ');
-    Ticks.putTime(Math.floorMod(ticks, Ticks.DAY), out);
+    ClockTimes.putTime(Math.floorMod(tenthMicros, ClockTimes.DAY), out);
   }
 
   /** Without a strict sql_mode, the server would store zero for what it cannot hold. */
@@ -97,9 +97,9 @@ final class DateTimeCodec extends Codec {
         throw new Refusal("is a time without a date");
       }
       long millis = ((Moment) value).millis;
-      long seen = Ticks.of(millis, readerZone);
+      long seen = ClockTimes.of(millis, readerZone);
       return kind == Kind.TIMESTAMP && ((Moment) value).part == Moment.Part.INSTANT
-          ? inSessionZone(seen - readerZone.getOffset(millis) * Ticks.MILLISECOND)
+          ? inSessionZone(seen - readerZone.getOffset(millis) * ClockTimes.MILLISECOND)
           : seen;
     }
     String text = Values.text(value);
@@ -112,19 +112,21 @@ final class DateTimeCodec extends Codec {
         throw new Refusal(
             "is ambiguous as a date: give yyyyMMdd, yyyyMMddHHmmss or epoch milliseconds");
       }
-      return Ticks.of(Long.parseLong(text), readerZone);
+      return ClockTimes.of(Long.parseLong(text), readerZone);
     }
     DateText date = DateText.parse(text, declared);
     if (date.offset == null || kind == Kind.DATE) {
-      return date.ticks;
+      return date.tenthMicros;
     }
-    return inSessionZone(date.ticks - date.offset * Ticks.SECOND);
+    return inSessionZone(date.tenthMicros - date.offset * ClockTimes.SECOND);
   }
 
   private long inSessionZone(long instant) throws Refusal {
     long moved =
-        instant + sessionOffset.applyAsInt(Math.floorDiv(instant, Ticks.SECOND)) * Ticks.SECOND;
-    if (kind == Kind.TIMESTAMP && readings(Math.floorDiv(moved, Ticks.SECOND)) > 1) {
+        instant
+            + sessionOffset.applyAsInt(Math.floorDiv(instant, ClockTimes.SECOND))
+                * ClockTimes.SECOND;
+    if (kind == Kind.TIMESTAMP && readings(Math.floorDiv(moved, ClockTimes.SECOND)) > 1) {
       throw new Refusal(
           "falls in an hour that the session's time zone repeats; set time_zone to an offset in session");
     }

@@ -1,8 +1,8 @@
 package matrixonewriter.value;
 
 import java.util.Locale;
+import matrixonewriter.server.Column;
 import matrixonewriter.server.Dialect;
-import matrixonewriter.server.TableColumn;
 
 /**
  * GEOMETRY and its subtypes. A value travels as WKT, which has no SRID: MatrixOne keeps one for the
@@ -15,7 +15,7 @@ final class GeometryCodec extends Codec {
   private final int srid;
   private final String sridArguments;
 
-  GeometryCodec(TableColumn column, Dialect dialect) {
+  GeometryCodec(Column column, Dialect dialect) {
     super(Binding.TEXT);
     kind =
         column

@@ -16,7 +16,7 @@ final class TimeCodec extends Codec {
           "(?<sign>[+-])?(?<h>\\d\\d)(?<m>\\d\\d)(?:(?<s>\\d\\d)(?:\\.(?<f>\\d+))?)(?<half>[AP]M)?");
 
   /** As far as java.sql.Time carries MySQL's longest duration away from 1970-01-01. */
-  private static final long NEAR_EPOCH = 35 * Ticks.DAY;
+  private static final long NEAR_EPOCH = 35 * ClockTimes.DAY;
 
   private final int scale;
   private final int maxHours;
@@ -34,29 +34,31 @@ final class TimeCodec extends Codec {
       throw new Refusal(
           "is ambiguous: a number may count seconds or milliseconds, or spell HHmmss; write HH:mm:ss");
     }
-    long ticks =
+    long tenthMicros =
         value instanceof Moment
             ? duration((Moment) value)
             : parse(DateText.withEnglishHalf(Values.trim(Values.text(value))));
-    long length = Ticks.round(Math.abs(ticks), scale, out);
-    if (length > Ticks.ofTime(maxHours, 59, 59)) {
+    long length = ClockTimes.round(Math.abs(tenthMicros), scale, out);
+    if (length > ClockTimes.ofTime(maxHours, 59, 59)) {
       throw new Refusal("is longer than " + maxHours + ":59:59");
     }
-    if (ticks < 0 && length > 0) {
+    if (tenthMicros < 0 && length > 0) {
       out.put('-');
     }
-    Ticks.putTime(length, out);
+    ClockTimes.putTime(length, out);
   }
 
   private long duration(Moment moment) throws Refusal {
-    long ticks = Ticks.of(moment.millis, readerZone);
+    long tenthMicros = ClockTimes.of(moment.millis, readerZone);
     if (moment.part == Moment.Part.TIME) {
-      return Math.abs(ticks) < NEAR_EPOCH ? ticks : Math.floorMod(ticks, Ticks.DAY);
+      return Math.abs(tenthMicros) < NEAR_EPOCH
+          ? tenthMicros
+          : Math.floorMod(tenthMicros, ClockTimes.DAY);
     }
-    if (ticks < 0 || ticks >= Ticks.DAY) {
+    if (tenthMicros < 0 || tenthMicros >= ClockTimes.DAY) {
       throw new Refusal("has a date, which a TIME would lose");
     }
-    return ticks;
+    return tenthMicros;
   }
 
   private long parse(String text) throws Refusal {
@@ -68,10 +70,10 @@ final class TimeCodec extends Codec {
     long hours =
         (colons ? DateText.number(parts, "d") * 24L : 0)
             + DateText.hour(DateText.number(parts, "h"), parts.group("half"));
-    long ticks =
-        Ticks.ofTime(hours, DateText.number(parts, "m"), DateText.number(parts, "s"))
-            + Ticks.ofFraction(parts.group("f"));
-    return "-".equals(parts.group("sign")) ? -ticks : ticks;
+    long tenthMicros =
+        ClockTimes.ofTime(hours, DateText.number(parts, "m"), DateText.number(parts, "s"))
+            + ClockTimes.ofFraction(parts.group("f"));
+    return "-".equals(parts.group("sign")) ? -tenthMicros : tenthMicros;
   }
 
   @Override

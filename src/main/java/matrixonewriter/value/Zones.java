@@ -28,9 +28,10 @@ final class Zones {
   }
 
   /** The zone's seconds east of UTC when its clocks show this time. */
-  static int offsetAt(ZoneId zone, long ticks) throws Refusal {
+  static int offsetAt(ZoneId zone, long tenthMicros) throws Refusal {
     LocalDateTime clock =
-        LocalDateTime.ofEpochSecond(Math.floorDiv(ticks, Ticks.SECOND), 0, ZoneOffset.UTC);
+        LocalDateTime.ofEpochSecond(
+            Math.floorDiv(tenthMicros, ClockTimes.SECOND), 0, ZoneOffset.UTC);
     List<ZoneOffset> offsets = zone.getRules().getValidOffsets(clock);
     if (offsets.size() != 1) {
       throw new Refusal(

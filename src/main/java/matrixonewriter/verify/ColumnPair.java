@@ -2,8 +2,8 @@ package matrixonewriter.verify;
 
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import matrixonewriter.server.Column;
 import matrixonewriter.server.Sql;
-import matrixonewriter.server.TableColumn;
 import matrixonewriter.source.Engine;
 import matrixonewriter.source.SourceColumn;
 import matrixonewriter.source.SourceType;
@@ -13,7 +13,10 @@ import matrixonewriter.source.SourceType;
  * migrate, so that a mistake in those shows as a difference.
  */
 final class ColumnPair {
-  /** The elements that {@link ArrayForm} can read. The others may hold structure of their own. */
+  /**
+   * The elements that {@link ArrayCanonicalizer} can read. The others may hold structure of their
+   * own.
+   */
   private static final Pattern SIMPLE_ELEMENT =
       Pattern.compile(
           "int[248]|numeric|bool|float[48]|text|varchar|bpchar|uuid|bytea|date|time(stamp(tz)?)?");
@@ -23,49 +26,53 @@ final class ColumnPair {
   final ColumnReading target;
 
   /** {@code element} is the type of an array's elements. */
-  ColumnPair(SourceColumn column, String element, TableColumn copy) {
+  ColumnPair(SourceColumn column, String element, Column copy) {
     name = column.name;
     SourceType type = column.type;
     String targetSql = select(copy);
     boolean copyIsBinary = copy.kind.matches(".*(binary|blob)");
-    boolean shapes = type.isBinary() && TableColumn.isShape(type.name);
-    if (TableColumn.isShape(copy.kind) || (shapes && !copyIsBinary)) {
+    boolean shapes = type.isBinary() && Column.isShape(type.name);
+    if (Column.isShape(copy.kind) || (shapes && !copyIsBinary)) {
 
       source = ColumnReading.ofShapes(column.sql(), 0);
       target = ColumnReading.ofShapes(targetSql, copy.srid());
     } else if (SIMPLE_ELEMENT.matcher(element).matches()) {
-      source = new ColumnReading(column.sql(), new ArrayForm(form(element)), false);
-      target = new ColumnReading(targetSql, new JsonForm(form(element)), false);
+      source =
+          new ColumnReading(column.sql(), new ArrayCanonicalizer(canonicalizer(element)), false);
+      target = new ColumnReading(targetSql, new JsonCanonicalizer(canonicalizer(element)), false);
     } else {
       boolean json = type.name.matches("jsonb?|array") || copy.kind.matches("json|vecf\\d+");
       boolean bits = type.engine == Engine.MYSQL && type.name.equals("bit");
-      UnaryOperator<byte[]> form = json ? JsonForm.DOCUMENT : bits ? Form.NUMBER : form(type.name);
-      source = new ColumnReading(select(column), form, copyIsBinary);
-      target = new ColumnReading(targetSql, form, copyIsBinary);
+      UnaryOperator<byte[]> canonicalizer =
+          json
+              ? JsonCanonicalizer.DOCUMENT
+              : bits ? Canonicalizer.NUMBER : canonicalizer(type.name);
+      source = new ColumnReading(select(column), canonicalizer, copyIsBinary);
+      target = new ColumnReading(targetSql, canonicalizer, copyIsBinary);
     }
   }
 
-  private static Form form(String type) {
+  private static Canonicalizer canonicalizer(String type) {
     if (type.matches("(tiny|small|medium|big)?int|int[248]|decimal|numeric|money|bool|year")) {
-      return Form.NUMBER;
+      return Canonicalizer.NUMBER;
     }
     if (type.matches("date|datetime|time|timestamp|timestamptz")) {
-      return Form.TEMPORAL;
+      return Canonicalizer.TEMPORAL;
     }
     switch (type) {
       case "float":
       case "float4":
-        return Form.FLOAT;
+        return Canonicalizer.FLOAT;
       case "double":
       case "float8":
-        return Form.DOUBLE;
+        return Canonicalizer.DOUBLE;
       case "char":
       case "bpchar":
-        return Form.PADDED;
+        return Canonicalizer.PADDED;
       case "inet":
-        return Form.ADDRESS;
+        return Canonicalizer.ADDRESS;
       default:
-        return Form.EXACT;
+        return Canonicalizer.EXACT;
     }
   }
 
@@ -82,7 +89,7 @@ final class ColumnPair {
         : column.type.name.equals("money") ? column.sql() + "::numeric" : column.sql();
   }
 
-  private static String select(TableColumn copy) {
+  private static String select(Column copy) {
     String name = Sql.name(copy.name);
     return copy.kind.equals("float")
         ? "CAST(" + name + " AS DOUBLE)"

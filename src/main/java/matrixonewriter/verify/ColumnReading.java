@@ -8,28 +8,31 @@ import matrixonewriter.value.Shape;
 import matrixonewriter.value.Values;
 import org.jspecify.annotations.Nullable;
 
-/** How one side reads a column: what it selects, and the form in which the values are compared. */
+/** How one side reads a column: what it selects, and how the values are made comparable. */
 final class ColumnReading {
   final String sql;
-  final UnaryOperator<byte[]> form;
+  final UnaryOperator<byte[]> canonicalizer;
   private final UnaryOperator<byte[]> readable;
   private final boolean binary;
 
-  ColumnReading(String sql, UnaryOperator<byte[]> form, boolean binary) {
-    this(sql, form, Form.EXACT, binary);
+  ColumnReading(String sql, UnaryOperator<byte[]> canonicalizer, boolean binary) {
+    this(sql, canonicalizer, Canonicalizer.EXACT, binary);
   }
 
   private ColumnReading(
-      String sql, UnaryOperator<byte[]> form, UnaryOperator<byte[]> readable, boolean binary) {
+      String sql,
+      UnaryOperator<byte[]> canonicalizer,
+      UnaryOperator<byte[]> readable,
+      boolean binary) {
     this.sql = sql;
-    this.form = form;
+    this.canonicalizer = canonicalizer;
     this.readable = readable;
     this.binary = binary;
   }
 
   /** MatrixOne gives a shape without an SRID, because it keeps one for the column. */
   static ColumnReading ofShapes(String sql, int columnSrid) {
-    UnaryOperator<byte[]> form =
+    UnaryOperator<byte[]> canonicalizer =
         bytes -> {
           try {
             Shape shape = Shape.of(bytes);
@@ -39,7 +42,7 @@ final class ColumnReading {
             return bytes;
           }
         };
-    return new ColumnReading(sql, form, form, false);
+    return new ColumnReading(sql, canonicalizer, canonicalizer, false);
   }
 
   String show(byte @Nullable [] value) {

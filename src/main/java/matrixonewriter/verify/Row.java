@@ -39,7 +39,7 @@ final class Row {
       byte[] value = results.getBytes(index + 1);
       values[index] = value;
       bytes += value == null ? 0 : value.length;
-      valueHashes[index] = value == null ? 0 : hash(columns[index].form.apply(value));
+      valueHashes[index] = value == null ? 0 : hash(columns[index].canonicalizer.apply(value));
       hash = mix(hash, valueHashes[index]);
     }
     keyHash = key.length == 0 ? hash : SEED;

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import matrixonewriter.server.Server;
 import matrixonewriter.source.Engine;
-import matrixonewriter.source.SourceDatabase;
+import matrixonewriter.source.SourceConnection;
 import matrixonewriter.source.SourceLogin;
 
 /** Streams a table's rows from either side, in whatever order its server finds them. */
@@ -32,7 +32,7 @@ final class Scanner {
 
   void scanSource(String table, List<ColumnReading> columns, int[] key, Consumer<Row> rows)
       throws SQLException {
-    try (SourceDatabase database = source.open();
+    try (SourceConnection database = source.open();
         Statement statement = database.connection.createStatement()) {
       boolean cursor = database.engine == Engine.POSTGRESQL;
       // PostgreSQL keeps a cursor only within a transaction.
@@ -62,8 +62,8 @@ final class Scanner {
   void scanTarget(String table, List<ColumnReading> columns, int[] key, Consumer<Row> rows)
       throws SQLException {
     target.borrowForReading(
-        link ->
-            link.prepared(
+        connection ->
+            connection.prepared(
                 select(columns, table),
                 statement -> {
                   statement.setFetchSize(ROW_BY_ROW);

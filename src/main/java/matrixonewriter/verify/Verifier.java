@@ -18,11 +18,11 @@ import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.server.Column;
 import matrixonewriter.server.Server;
 import matrixonewriter.server.Sql;
-import matrixonewriter.server.TableColumn;
 import matrixonewriter.source.SourceColumn;
-import matrixonewriter.source.SourceDatabase;
+import matrixonewriter.source.SourceConnection;
 import matrixonewriter.source.SourceLogin;
 import matrixonewriter.source.SourceTable;
 import org.jspecify.annotations.Nullable;
@@ -33,14 +33,14 @@ public final class Verifier {
   private static final int TABLES_AT_ONCE = 4;
 
   private final Scanner scanner;
-  private final SourceDatabase source;
+  private final SourceConnection source;
   private final String database;
 
   /** The target's columns, by table and then by name in any letter case. */
-  private final Map<String, Map<String, TableColumn>> copies = new HashMap<>();
+  private final Map<String, Map<String, Column>> copies = new HashMap<>();
 
   /** Reads the target's catalog in one query, since one for each table would outlast the rows. */
-  public Verifier(SourceLogin login, SourceDatabase source, Server target, String database)
+  public Verifier(SourceLogin login, SourceConnection source, Server target, String database)
       throws SQLException {
     scanner = new Scanner(login, target);
     this.source = source;
@@ -48,9 +48,9 @@ public final class Verifier {
     String sql =
         "SELECT table_name, column_name, column_type FROM information_schema.columns"
             + " WHERE table_schema = DATABASE()";
-    for (List<@Nullable String> row : target.withRollback(link -> link.query(sql))) {
-      TableColumn column =
-          new TableColumn(
+    for (List<@Nullable String> row : target.withRollback(connection -> connection.query(sql))) {
+      Column column =
+          new Column(
               requireNonNull(row.get(1)),
               requireNonNull(row.get(2)),
               true,
@@ -101,13 +101,13 @@ public final class Verifier {
         copies.containsKey(table.name)
             ? table.name
             : copies.keySet().stream().filter(table.name::equalsIgnoreCase).findFirst().orElse("");
-    Map<String, TableColumn> copy = copies.get(name);
+    Map<String, Column> copy = copies.get(name);
     if (copy == null) {
       return lacking(table, "such table that this user may see");
     }
     List<ColumnPair> columns = new ArrayList<>();
     for (SourceColumn column : table.columns) {
-      TableColumn copied = copy.get(column.name);
+      Column copied = copy.get(column.name);
       if (copied == null) {
         return lacking(table, "column " + column.name);
       }

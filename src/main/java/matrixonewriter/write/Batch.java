@@ -6,7 +6,7 @@ import matrixonewriter.send.Rows;
 /** Rows that were accepted and encoded, with what resolving their conflicts needs to know. */
 final class Batch {
   final Rows rows;
-  final Originals originals;
+  final RecordCopies recordCopies;
   final KeyHashes keyHashes = new KeyHashes();
 
   /**
@@ -29,7 +29,7 @@ final class Batch {
 
   Batch(Layout layout) {
     rows = new Rows(layout.fields.size());
-    originals = new Originals(layout);
+    recordCopies = new RecordCopies(layout);
   }
 
   boolean isEmpty() {
@@ -37,12 +37,12 @@ final class Batch {
   }
 
   /** The records that were not encoded, and that no commit has counted yet. */
-  Tally unsent() {
-    return Tally.unwritten(emptyRows, refused);
+  RowCounts unsent() {
+    return RowCounts.unwritten(emptyRows, refused);
   }
 
   long heapBytes() {
-    return rows.buffer.size() + originals.bytes() + keyHashes.bytes();
+    return rows.buffer.size() + recordCopies.bytes() + keyHashes.bytes();
   }
 
   boolean isReserved() {
@@ -54,14 +54,14 @@ final class Batch {
     reserved = true;
     mostBytes = Math.max(mostBytes, (long) (heapBytes() * factor));
     rows.buffer.reserveTimes(factor);
-    originals.reserveTimes(factor);
+    recordCopies.reserveTimes(factor);
   }
 
   /** Empties the batch, and tells whether its buffers are still within {@code allowedBytes}. */
   boolean recycle(long allowedBytes) {
     mostBytes = Math.max(mostBytes, heapBytes());
     rows.clear();
-    originals.clear();
+    recordCopies.clear();
     keyHashes.clear();
 
     hasKeylessRow = false;

@@ -8,7 +8,7 @@ import matrixonewriter.send.Routes;
 
 /** How large one table's batches get: as large as the job, the heap and the time for one allow. */
 final class BatchSize {
-  /** Small, so that the server starts early and a slow link is found out. */
+  /** Small, so that the server starts early and a slow network is found out. */
   private static final int FIRST_ROWS = 2048;
 
   private static final int FIRST_BYTES = 1 << 20;
@@ -29,10 +29,10 @@ final class BatchSize {
   private static final long UNHURRIED_NANOS = TimeUnit.SECONDS.toNanos(1);
 
   /**
-   * With many batches at once, each takes this long for every lane. They commit one at a time, so
+   * With many batches at once, each takes this long for each of them. They commit one at a time, so
    * shorter ones would queue there, and longer ones would leave the last to finish alone.
    */
-  private static final long LANE_NANOS = TimeUnit.MILLISECONDS.toNanos(90);
+  private static final long NANOS_PER_BATCH_AT_ONCE = TimeUnit.MILLISECONDS.toNanos(90);
 
   /** A batch lasts at least so many checks of its table, or round trips would take its time. */
   private static final int LEAST_CHECKS = 12;
@@ -58,7 +58,7 @@ final class BatchSize {
   private volatile int bytes;
   private long checkNanos = Long.MAX_VALUE;
   private long lastWaitNanos;
-  private int lastLanes;
+  private int lastAtOnce;
   private FixedCost fixedCost = new FixedCost();
 
   /** With {@code oneAtATime}, batches cannot hide their fixed cost by overlapping. */
@@ -107,21 +107,24 @@ final class BatchSize {
   }
 
   /** {@code polite} says that other sessions wait for the table. */
-  synchronized void learn(int sentRows, int sentBytes, Timing timing, boolean polite, int lanes) {
+  synchronized void learn(int sentRows, int sentBytes, Timing timing, boolean polite, int atOnce) {
     if (sentRows == 0) {
       return;
     }
-    if (lanes != lastLanes) {
-      // Another number of lanes may mean another route, with costs of its own.
+    if (atOnce != lastAtOnce) {
+      // Another number of batches at once may mean another route, with costs of its own.
       fixedCost = new FixedCost();
-      lastLanes = lanes;
+      lastAtOnce = atOnce;
     }
     if (oneAtATime && timing.transactions == 1) {
       fixedCost.observe(sentBytes, timing.lockedNanos);
     }
     checkNanos = Math.min(checkNanos, timing.checkNanos);
     double least = checkNanos == Long.MAX_VALUE ? 0 : (double) LEAST_CHECKS * checkNanos;
-    long usual = lanes > 2 ? Math.max(lanes, Pace.MAX_LANES / 2) * LANE_NANOS : UNHURRIED_NANOS;
+    long usual =
+        atOnce > 2
+            ? Math.max(atOnce, Concurrency.MAX_AT_ONCE / 2) * NANOS_PER_BATCH_AT_ONCE
+            : UNHURRIED_NANOS;
     double wanted = Math.max(least, (double) usual);
     // Each of a halved batch's transactions gives its locks back.
     int transactions = Math.max(1, timing.transactions);

@@ -5,8 +5,8 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.StringJoiner;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.conflict.BatchPlan;
 import matrixonewriter.conflict.ConflictStrategy;
-import matrixonewriter.conflict.Plan;
 import matrixonewriter.send.Key;
 import matrixonewriter.send.Layout;
 import matrixonewriter.server.Fault;
@@ -20,27 +20,29 @@ final class BatchWriter {
 
   private static final int REASON_LENGTH = 300;
 
-  private final TaskContext task;
+  private final WriterContext context;
   private final Layout layout;
   private final ConflictStrategy strategy;
-  private final Planner planner;
-  private volatile Tally totals = Tally.ZERO;
+  private final BatchPlanner planner;
+  private volatile RowCounts totals = RowCounts.ZERO;
 
-  BatchWriter(TaskContext task) {
-    this.task = task;
-    layout = task.table.layout;
-    strategy = task.table.strategy;
-    planner = new Planner(task.table.routes, strategy, task.table.server.info(), task.table.staged);
+  BatchWriter(WriterContext context) {
+    this.context = context;
+    layout = context.table.layout;
+    strategy = context.table.strategy;
+    planner =
+        new BatchPlanner(
+            context.table.routes, strategy, context.table.server.info(), context.table.staged);
   }
 
-  Tally totals() {
+  RowCounts totals() {
     return totals;
   }
 
   /** Returns once every row is committed, skipped or reported. */
-  void write(Shipment shipment) {
-    Batch batch = shipment.batch;
-    Committer committer = new Committer(task, planner, shipment, () -> totals.plus(batch.unsent()));
+  void write(PendingBatch pending) {
+    Batch batch = pending.batch;
+    BatchRetry retry = new BatchRetry(context, planner, pending, () -> totals.plus(batch.unsent()));
     int count = batch.rows.count();
     int next = 0;
     int size = count;
@@ -50,7 +52,7 @@ final class BatchWriter {
     while (next < count || !recorded) {
       int end = Math.min(count, next + size);
       try {
-        Plan plan = committer.commit(next, end);
+        BatchPlan plan = retry.commit(next, end);
         count(batch, plan);
         next = plan.to;
         recorded = true;
@@ -61,11 +63,11 @@ final class BatchWriter {
                 : (int) Math.min(count, 2L * (plan.to - plan.from));
         size = Math.max(1, size);
       } catch (SQLException e) {
-        shipment.order.awaitEarlier();
+        pending.order.awaitEarlier();
         if (end == next) {
-          throw new WriterException(task.name + " failed", e);
+          throw new WriterException(context.name + " failed", e);
         }
-        if (planner.learnFrom(committer.faultOf(e, end - next))) {
+        if (planner.learnFrom(retry.faultOf(e, end - next))) {
           continue;
         }
         if (end - next > 1) {
@@ -73,7 +75,7 @@ final class BatchWriter {
           size = (end - next) / 2;
         } else if (!mayBeInnocent(batch, next, e) || ++duplicateTries == DUPLICATE_TRIES) {
           giveUpOn(batch, next++, e);
-          recorded = task.ledger == null;
+          recorded = context.progress == null;
           suspectEnd = 0;
           duplicateTries = 0;
         }
@@ -90,17 +92,17 @@ final class BatchWriter {
     return batch.rows.generatedIds.get(row) || layout.generatesUnlistedId();
   }
 
-  private void count(Batch batch, Plan plan) {
-    add(batch, Tally.of(plan, batch.rows));
+  private void count(Batch batch, BatchPlan plan) {
+    add(batch, RowCounts.of(plan, batch.rows));
     Map<Key, String> kinds = new HashMap<>();
-    for (Plan.Clash clash : plan.rejected) {
-      @Nullable Object[] values = batch.originals.restore(clash.row, batch.rows);
+    for (BatchPlan.Clash clash : plan.rejected) {
+      @Nullable Object[] values = batch.recordCopies.restore(clash.row, batch.rows);
       StringJoiner shown = new StringJoiner(", ", ": ", "");
       for (int index : clash.key.fields) {
         shown.add(Values.show(layout.fields.get(index).valueIn(values)));
       }
       String kind = kinds.computeIfAbsent(clash.key, this::describeClash);
-      task.listener.rejected(new Rejection(values, kind + shown, kind));
+      context.listener.rejected(new Rejection(values, kind + shown, kind));
     }
   }
 
@@ -114,32 +116,32 @@ final class BatchWriter {
   private void giveUpOn(Batch batch, int row, SQLException error) {
     Fault fault = Fault.of(error);
     if (!fault.isBadRow()) {
-      throw new WriterException(task.name + " failed", error);
+      throw new WriterException(context.name + " failed", error);
     }
     if (error.getErrorCode() == Fault.OUT_OF_RANGE
         && generatesId(batch, row)
         && !layout.serverJudges) {
       throw new WriterException(
-          task.name + " failed, as the AUTO_INCREMENT column has no number left", error);
+          context.name + " failed, as the AUTO_INCREMENT column has no number left", error);
     }
     boolean skipped = fault == Fault.DUPLICATE_KEY && strategy.skipsDuplicates();
-    add(batch, Tally.unwritten(skipped ? 1 : 0, skipped ? 0 : 1));
+    add(batch, RowCounts.unwritten(skipped ? 1 : 0, skipped ? 0 : 1));
     if (!skipped) {
       String kind =
           "the server refused "
               + (fault == Fault.DUPLICATE_KEY
                   ? "a duplicate key"
                   : fault == Fault.FOREIGN_KEY ? "a foreign key" : "a value");
-      String said = task.table.config.secrets.describe(error);
-      task.listener.rejected(
+      String said = context.table.config.secrets.describe(error);
+      context.listener.rejected(
           new Rejection(
-              batch.originals.restore(row, batch.rows),
+              batch.recordCopies.restore(row, batch.rows),
               kind + ": " + said.substring(0, Math.min(said.length(), REASON_LENGTH)),
               kind));
     }
   }
 
-  private void add(Batch batch, Tally ended) {
+  private void add(Batch batch, RowCounts ended) {
     totals = totals.plus(ended).plus(batch.unsent());
     batch.refused = 0;
     batch.emptyRows = 0;

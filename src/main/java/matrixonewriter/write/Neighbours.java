@@ -5,7 +5,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import matrixonewriter.send.Routes;
 import matrixonewriter.server.Fault;
-import matrixonewriter.server.Link;
+import matrixonewriter.server.TargetConnection;
 import matrixonewriter.server.Trait;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,16 +35,17 @@ final class Neighbours {
   }
 
   /** Runs just before a commit, when whoever came during the batch is still waiting. */
-  void look(Link link, long lockedNanos) throws SQLException {
+  void look(TargetConnection connection, long lockedNanos) throws SQLException {
     if (!blocksOthers
         || !visible
         || (!mayCross && (arePresent() || lockedNanos < UNNOTICED_NANOS))) {
       return;
     }
     try {
-      waiting = link.queryNumber("SELECT COUNT(*) FROM mo_locks() AS l WHERE lock_wait <> ''") > 0;
+      waiting =
+          connection.queryNumber("SELECT COUNT(*) FROM mo_locks() AS l WHERE lock_wait <> ''") > 0;
     } catch (SQLException e) {
-      visible = Fault.isLinkLost(e);
+      visible = Fault.isConnectionLost(e);
       // The error may have ended the transaction.
       throw new SQLException("the server's lock waits could not be read", Fault.TRY_AGAIN, e);
     }

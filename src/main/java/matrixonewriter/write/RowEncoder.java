@@ -36,7 +36,7 @@ final class RowEncoder {
   private final BitSet rounded = new BitSet();
   private boolean generatesId;
 
-  RowEncoder(TableWriter table) {
+  RowEncoder(TableSink table) {
     layout = table.layout;
     fields = layout.fields.toArray(new Field[0]);
     keys = layout.keys.unique.toArray(new Key[0]);
@@ -84,7 +84,7 @@ final class RowEncoder {
       rows.discardUnfinishedRow();
       return refusal(fields[index], values, e);
     }
-    batch.originals.add(recordNumber, values, deletes);
+    batch.recordCopies.add(recordNumber, values, deletes);
     endRow(batch, deletes);
     return null;
   }
@@ -192,7 +192,7 @@ final class RowEncoder {
     batch.hasKeylessRow |= !keyed;
   }
 
-  void reportRounding(TaskContext.Listener listener) {
+  void reportRounding(WriterContext.Listener listener) {
     for (int index = 0; index < fields.length; index++) {
       if (roundedValues[index] > 0) {
         listener.rounded(

@@ -18,51 +18,53 @@ final class Senders {
   private static final ExecutorService THREADS = Threads.pool("send");
 
   /** The connections of the whole JVM beyond one for each task. */
-  private static final Semaphore EXTRA_CONNECTIONS = new Semaphore(Pace.MAX_LANES - 1);
+  private static final Semaphore EXTRA_CONNECTIONS = new Semaphore(Concurrency.MAX_AT_ONCE - 1);
 
-  private final TaskContext task;
-  private final TableWriter table;
+  private final WriterContext context;
+  private final TableSink table;
   private final BatchWriter writer;
   private final Object lock;
-  private final boolean onlyTask;
+  private final boolean onlyWriter;
   private final List<Batch> inFlight = new ArrayList<>();
   private CommitOrder nextOrder = CommitOrder.first();
 
   /** {@code lock} is notified whenever a batch ends. */
-  Senders(TaskContext task, BatchWriter writer, Object lock, boolean onlyTask) {
-    this.task = task;
+  Senders(WriterContext context, BatchWriter writer, Object lock, boolean onlyWriter) {
+    this.context = context;
     this.writer = writer;
     this.lock = lock;
-    this.onlyTask = onlyTask;
-    table = task.table;
+    this.onlyWriter = onlyWriter;
+    table = context.table;
   }
 
   boolean areIdle() {
     return inFlight.isEmpty();
   }
 
-  /** Starts sending the batch if there is a lane for it. A task always has one. */
+  /** Starts sending the batch if one more may travel. A task always has one. */
   boolean trySend(Batch batch) {
-    Pace.Setting setting = table.pace.setting();
+    Concurrency.Setting setting = table.concurrency.setting();
     int extraBytes = 0;
     if (!inFlight.isEmpty()) {
       extraBytes = (int) batch.heapBytes() + MemoryBudget.CONNECTION_BYTES;
       // Two tasks' row locks and commit orders could wait for each other in a ring.
-      boolean shared = !onlyTask && table.routes.first == Route.INSERT && table.layout.isKeyed();
-      if (shared || table.batchesInFlight.get() >= setting.lanes || !takeExtraLane(extraBytes)) {
+      boolean shared = !onlyWriter && table.routes.first == Route.INSERT && table.layout.isKeyed();
+      if (shared
+          || table.batchesInFlight.get() >= setting.atOnce
+          || !takeExtraConnection(extraBytes)) {
         return false;
       }
     }
-    Shipment shipment = new Shipment(batch, nextOrder, setting, isIndependent(batch));
+    PendingBatch pending = new PendingBatch(batch, nextOrder, setting, isIndependent(batch));
     nextOrder = nextOrder.next();
     inFlight.add(batch);
     table.batchesInFlight.incrementAndGet();
     int taken = extraBytes;
-    THREADS.execute(() -> send(shipment, taken));
+    THREADS.execute(() -> send(pending, taken));
     return true;
   }
 
-  private static boolean takeExtraLane(int bytes) {
+  private static boolean takeExtraConnection(int bytes) {
     if (!EXTRA_CONNECTIONS.tryAcquire()) {
       return false;
     }
@@ -84,28 +86,28 @@ final class Senders {
                     .noneMatch(earlier -> batch.keyHashes.mayShareWith(earlier.keyHashes))));
   }
 
-  private void send(Shipment shipment, int extraBytes) {
-    Batch batch = shipment.batch;
+  private void send(PendingBatch pending, int extraBytes) {
+    Batch batch = pending.batch;
     try {
-      writer.write(shipment);
+      writer.write(pending);
       LOG.debug(
           "{}: a batch of {} rows and {} bytes took {} ms, {} of them locked",
-          task.name,
+          context.name,
           batch.rows.count(),
           batch.rows.buffer.size(),
-          TimeUnit.NANOSECONDS.toMillis(shipment.timing.busyNanos),
-          TimeUnit.NANOSECONDS.toMillis(shipment.timing.lockedNanos));
-      table.pace.noteBatch(shipment.setting, batch.rows.buffer.size(), System.nanoTime());
+          TimeUnit.NANOSECONDS.toMillis(pending.timing.busyNanos),
+          TimeUnit.NANOSECONDS.toMillis(pending.timing.lockedNanos));
+      table.concurrency.noteBatch(pending.setting, batch.rows.buffer.size(), System.nanoTime());
       table.batchSize.learn(
           batch.rows.count(),
           batch.rows.buffer.size(),
-          shipment.timing,
+          pending.timing,
           table.neighbours.arePresent(),
-          table.pace.setting().lanes);
+          table.concurrency.setting().atOnce);
     } catch (RuntimeException | Error e) {
-      task.stop.raise(e);
+      context.stop.raise(e);
     } finally {
-      shipment.order.finish();
+      pending.order.finish();
       MemoryBudget.LARGE_ROWS.giveBack(batch.largeRowBytes);
       if (extraBytes > 0) {
         MemoryBudget.EXTRA_BATCHES.giveBack(extraBytes);

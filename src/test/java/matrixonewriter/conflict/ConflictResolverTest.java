@@ -23,9 +23,9 @@ import matrixonewriter.send.Action;
 import matrixonewriter.send.ColumnMapping;
 import matrixonewriter.send.Layout;
 import matrixonewriter.send.Rows;
+import matrixonewriter.server.Column;
 import matrixonewriter.server.Dialect;
 import matrixonewriter.server.Table;
-import matrixonewriter.server.TableColumn;
 import matrixonewriter.server.TableFeatures;
 import matrixonewriter.testing.TableModel;
 import matrixonewriter.testing.TableModel.Fate;
@@ -92,10 +92,10 @@ class ConflictResolverTest {
     if (strategy.keepsStoredValues() && random.nextBoolean()) {
       updatable.removeIf(column -> column < VERSION && random.nextBoolean());
     }
-    List<TableColumn> columns = new ArrayList<>();
+    List<Column> columns = new ArrayList<>();
     for (int place = 0; place < COLUMNS.size(); place++) {
       columns.add(
-          new TableColumn(
+          new Column(
               COLUMNS.get(place),
               place == 2 ? "varchar(9)" : "int",
               true,
@@ -159,7 +159,7 @@ class ConflictResolverTest {
       for (int row = 0; row < stored.count(); row++) {
         resolver.addStored(stored.encoded(row, layout.comparedFields()));
       }
-      Plan plan = resolver.resolve();
+      BatchPlan plan = resolver.resolve();
       assertTrue(plan.to > plan.from, context);
       plan.actions.forEach(action -> run(action, given, context));
       IntStream.range(plan.from, plan.to).forEach(row -> planned.add(fate(plan, row)));
@@ -202,7 +202,7 @@ class ConflictResolverTest {
     return rows;
   }
 
-  private static Fate fate(Plan plan, int row) {
+  private static Fate fate(BatchPlan plan, int row) {
     if (plan.rejected.stream().anyMatch(clash -> clash.row == row)) {
       return Fate.REJECTED;
     }

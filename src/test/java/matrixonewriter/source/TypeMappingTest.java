@@ -3,8 +3,8 @@ package matrixonewriter.source;
 import static java.util.Collections.emptyList;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import matrixonewriter.server.Column;
 import matrixonewriter.server.Dialect;
-import matrixonewriter.server.TableColumn;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -123,7 +123,7 @@ class TypeMappingTest {
         "bigint | tinyint | false"
       })
   void roundingIsForeseen(String source, String target, boolean rounds) {
-    TableColumn column = new TableColumn("c", target, true, false, null, null, null);
+    Column column = new Column("c", target, true, false, null, null, null);
     assertEquals(rounds, TypeMapping.isRoundedBy(MysqlCatalog.type(source), column));
   }
 }

@@ -16,8 +16,8 @@ import java.util.TimeZone;
 import java.util.TreeSet;
 import java.util.function.LongToIntFunction;
 import java.util.stream.Stream;
+import matrixonewriter.server.Column;
 import matrixonewriter.server.Dialect;
-import matrixonewriter.server.TableColumn;
 import org.junit.jupiter.api.Test;
 
 /** The codecs' quick paths agree with the JDK's slow ones on seeded random input. */
@@ -131,7 +131,7 @@ class CodecPropertyTest {
             "uuid",
             "vecf32(2)",
             "geometry")) {
-      Codec codec = codecs.of(new TableColumn("v", type, true, false, null, null, null), false);
+      Codec codec = codecs.of(new Column("v", type, true, false, null, null, null), false);
       for (int round = 0; round < 20_000; round++) {
         String text =
             random

@@ -7,15 +7,15 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import matrixonewriter.server.Column;
 import matrixonewriter.server.Dialect;
-import matrixonewriter.server.TableColumn;
 
 /** Runs codecs with no server. */
 final class Encoding {
   private Encoding() {}
 
-  static TableColumn column(String type) {
-    return new TableColumn("v", type, true, false, null, null, null);
+  static Column column(String type) {
+    return new Column("v", type, true, false, null, null, null);
   }
 
   /** The codecs of a session at +08:00. */

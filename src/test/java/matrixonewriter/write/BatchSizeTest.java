@@ -117,7 +117,7 @@ class BatchSizeTest {
       timing.transactions = 1;
       timing.lockedNanos = (long) (100 * MILLIS);
       timing.busyNanos = (long) (rows / 10 * MILLIS);
-      size.learn(rows, rows * ROW_BYTES, timing, false, Pace.MAX_LANES);
+      size.learn(rows, rows * ROW_BYTES, timing, false, Concurrency.MAX_AT_ONCE);
     }
     assertTrue(size.isFull(16_000, 0));
   }

@@ -33,10 +33,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** One connection. No call on it waits longer than its limit. */
-public final class Link implements AutoCloseable {
+public final class TargetConnection implements AutoCloseable {
   /** Something to do on a connection. */
   public interface Work<T> {
-    T on(Link link) throws SQLException;
+    T on(TargetConnection connection) throws SQLException;
   }
 
   /** Something to do with a prepared statement. */
@@ -53,21 +53,21 @@ public final class Link implements AutoCloseable {
     T call() throws SQLException;
   }
 
-  private static final Logger LOG = LoggerFactory.getLogger(Link.class);
+  private static final Logger LOG = LoggerFactory.getLogger(TargetConnection.class);
   private static final ScheduledThreadPoolExecutor WATCHDOG = Threads.timer("watchdog");
 
   final StorageCheck.State storage = new StorageCheck.State();
-  private final JdbcConnection connection;
+  private final JdbcConnection jdbc;
   private final NativeSession session;
   private final Socket socket;
   private final long limitMillis;
   private volatile boolean timedOut;
   private @Nullable Boolean checksKeys;
 
-  Link(Connection connection, long limitMillis) throws SQLException {
-    this.connection = connection.unwrap(JdbcConnection.class);
+  TargetConnection(Connection jdbc, long limitMillis) throws SQLException {
+    this.jdbc = jdbc.unwrap(JdbcConnection.class);
     this.limitMillis = limitMillis;
-    session = (NativeSession) this.connection.getSession();
+    session = (NativeSession) this.jdbc.getSession();
     try {
       socket = session.getProtocol().getSocketConnection().getMysqlSocket();
       // The socket's own timeout guarded the handshake. It cannot end a blocked write; the watchdog
@@ -80,7 +80,7 @@ public final class Link implements AutoCloseable {
 
   /** Runs SQL as it is: the driver looks for no parameter or escape in it. */
   public long execute(String sql) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
+    try (Statement statement = jdbc.createStatement()) {
       statement.setEscapeProcessing(false);
       timed(() -> statement.execute(sql));
       return statement.getLargeUpdateCount();
@@ -109,7 +109,7 @@ public final class Link implements AutoCloseable {
 
   /** Hands over a query's rows one at a time, so that they take no memory. */
   public void stream(String sql, RowHandler handler) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
+    try (Statement statement = jdbc.createStatement()) {
       statement.setEscapeProcessing(false);
       statement.setFetchSize(Integer.MIN_VALUE);
       timed(
@@ -166,7 +166,7 @@ public final class Link implements AutoCloseable {
   }
 
   public <T> T prepared(String sql, StatementWork<T> work) throws SQLException {
-    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+    try (PreparedStatement statement = jdbc.prepareStatement(sql)) {
       return timed(() -> work.with(statement));
     }
   }
@@ -177,8 +177,8 @@ public final class Link implements AutoCloseable {
    */
   public long load(String sql, InputStream data) throws SQLException {
     RuntimeProperty<Boolean> allowed =
-        connection.getPropertySet().getBooleanProperty(PropertyKey.allowLoadLocalInfile);
-    try (JdbcStatement statement = connection.createStatement().unwrap(JdbcStatement.class)) {
+        jdbc.getPropertySet().getBooleanProperty(PropertyKey.allowLoadLocalInfile);
+    try (JdbcStatement statement = jdbc.createStatement().unwrap(JdbcStatement.class)) {
       statement.setEscapeProcessing(false);
       statement.setLocalInfileInputStream(data);
       allowed.setValue(true);
@@ -210,7 +210,7 @@ public final class Link implements AutoCloseable {
   public void useTransactions() throws SQLException {
     timed(
         () -> {
-          connection.setAutoCommit(false);
+          jdbc.setAutoCommit(false);
           return true;
         });
   }
@@ -239,8 +239,9 @@ public final class Link implements AutoCloseable {
       if (timedOut) {
         throw new SQLException("no answer within " + limitMillis + " ms", "08S01", e);
       }
-      // After a lost link the driver may report only that its statement is closed.
-      if (socket.isClosed() && !(e instanceof SQLException && Fault.isLinkLost((SQLException) e))) {
+      // After a lost connection the driver may report only that its statement is closed.
+      if (socket.isClosed()
+          && !(e instanceof SQLException && Fault.isConnectionLost((SQLException) e))) {
         throw new SQLException("the connection was lost: " + e.getMessage(), "08S01", e);
       }
 
@@ -270,7 +271,7 @@ public final class Link implements AutoCloseable {
     try {
       timed(
           () -> {
-            connection.close();
+            jdbc.close();
             return true;
           });
     } catch (SQLException e) {

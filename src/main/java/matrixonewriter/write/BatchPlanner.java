@@ -9,24 +9,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import matrixonewriter.conflict.BatchPlan;
 import matrixonewriter.conflict.ConflictResolver;
 import matrixonewriter.conflict.ConflictStrategy;
-import matrixonewriter.conflict.Plan;
 import matrixonewriter.send.Key;
 import matrixonewriter.send.KeyLookup;
 import matrixonewriter.send.Layout;
 import matrixonewriter.send.Routes;
 import matrixonewriter.send.Rows;
 import matrixonewriter.server.Fault;
-import matrixonewriter.server.Link;
 import matrixonewriter.server.ServerInfo;
+import matrixonewriter.server.TargetConnection;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Plans transactions. It asks the server about keys where the mode overwrites, and otherwise only
  * once a refusal has shown that this pays.
  */
-public final class Planner {
+public final class BatchPlanner {
   /** After so many look-ups that found nothing, batches go without one again. */
   private static final int QUIET_LOOKUPS = 2;
 
@@ -39,7 +39,7 @@ public final class Planner {
   private volatile boolean checksParents;
 
   /** With {@code checksParents} from the start, as a table without its foreign keys needs. */
-  public Planner(
+  public BatchPlanner(
       Routes routes, ConflictStrategy strategy, ServerInfo server, boolean checksParents) {
     this.routes = routes;
     this.strategy = strategy;
@@ -100,23 +100,29 @@ public final class Planner {
    * Without a look-up, the plan assumes that no key is stored. If that is wrong the server refuses
    * the transaction, so a plan that commits was right. {@code locked} says that the table is.
    */
-  public Plan plan(Link link, Rows rows, int from, int end, boolean keysMayRepeat, boolean locked)
+  public BatchPlan plan(
+      TargetConnection connection,
+      Rows rows,
+      int from,
+      int end,
+      boolean keysMayRepeat,
+      boolean locked)
       throws SQLException {
     if (from == end) {
-      return new Plan(from, end);
+      return new BatchPlan(from, end);
     }
     if (strategy.isLeftToServer(layout)) {
       return strategy.leaveToServer(layout, rows, from, end);
     }
     // Under a collation, only the server can tell which stored row a single row matches.
     int to = strategy.overwrites() && !layout.keys.areExact() ? from + 1 : end;
-    KeyLookup lookup = looksUp() ? new KeyLookup(link, layout, rows, from, to) : null;
+    KeyLookup lookup = looksUp() ? new KeyLookup(connection, layout, rows, from, to) : null;
     Map<Key, Set<String>> parents =
         lookup != null && checksParents ? findParents(lookup) : emptyMap();
     List<@Nullable String[]> stored =
         lookup != null && looksUpKeys() ? findStored(lookup, locked) : emptyList();
     if (stored.isEmpty() && parents.isEmpty() && !needsResolver(rows, keysMayRepeat)) {
-      return Plan.insertAll(from, to);
+      return BatchPlan.insertAll(from, to);
     }
     ConflictResolver resolver =
         new ConflictResolver(layout, strategy, routes.reinserts, rows, from, to);

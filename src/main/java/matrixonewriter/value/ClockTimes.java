@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Clock times as tenths of a microsecond since 1970-01-01 00:00, in no zone. That is one digit
  * finer than any column, which is enough to round half up.
  */
-final class Ticks {
+final class ClockTimes {
   static final int DIGITS = 7;
   static final long MILLISECOND = 10_000;
   static final long SECOND = 1000 * MILLISECOND;
@@ -25,7 +25,7 @@ final class Ticks {
 
   private static final long END = LocalDate.of(10_000, 1, 1).toEpochDay() * DAY;
 
-  private Ticks() {}
+  private ClockTimes() {}
 
   /** The clock that the reader saw. */
   static long of(long epochMillis, TimeZone zone) throws Refusal {
@@ -69,30 +69,32 @@ final class Ticks {
     return ((hours * 60 + minutes) * 60 + seconds) * SECOND;
   }
 
-  /** The digits after a decimal point. Those too fine for a tick still show as a loss to round. */
+  /**
+   * The digits after a decimal point. Those too fine for the unit still show as a loss to round.
+   */
   static long ofFraction(@Nullable String digits) {
     if (digits == null) {
       return 0;
     }
-    long ticks = Long.parseLong((digits + "000000").substring(0, DIGITS));
+    long tenthMicros = Long.parseLong((digits + "000000").substring(0, DIGITS));
     boolean finer =
         digits.length() > DIGITS && digits.chars().skip(DIGITS).anyMatch(digit -> digit != '0');
-    return finer && ticks % 10 == 0 ? ticks + 1 : ticks;
+    return finer && tenthMicros % 10 == 0 ? tenthMicros + 1 : tenthMicros;
   }
 
   /** Rounds half up, and marks a loss in {@code out}. The end of time stays in the year 9999. */
-  static long round(long ticks, int scale, FieldBuffer out) {
+  static long round(long tenthMicros, int scale, FieldBuffer out) {
     long unit = Numbers.POWERS_OF_TEN[DIGITS - scale];
-    if (ticks % SECOND == 0 || ticks % unit == 0) {
-      return ticks;
+    if (tenthMicros % SECOND == 0 || tenthMicros % unit == 0) {
+      return tenthMicros;
     }
     out.markRounded();
-    long rounded = Math.floorDiv(ticks + unit / 2, unit) * unit;
-    return rounded == END && ticks < END ? END - unit : rounded;
+    long rounded = Math.floorDiv(tenthMicros + unit / 2, unit) * unit;
+    return rounded == END && tenthMicros < END ? END - unit : rounded;
   }
 
-  static void putDate(long ticks, FieldBuffer out) throws Refusal {
-    LocalDate date = LocalDate.ofEpochDay(Math.floorDiv(ticks, DAY));
+  static void putDate(long tenthMicros, FieldBuffer out) throws Refusal {
+    LocalDate date = LocalDate.ofEpochDay(Math.floorDiv(tenthMicros, DAY));
     requireYear(date.getYear());
     out.putDigits(date.getYear(), 4);
     out.put('-');
@@ -101,16 +103,16 @@ final class Ticks {
     out.putDigits(date.getDayOfMonth(), 2);
   }
 
-  static void putTime(long ticks, FieldBuffer out) {
-    long seconds = ticks / SECOND;
+  static void putTime(long tenthMicros, FieldBuffer out) {
+    long seconds = tenthMicros / SECOND;
     out.putDigits(seconds / 3600, 2);
     out.put(':');
     out.putDigits(seconds / 60 % 60, 2);
     out.put(':');
     out.putDigits(seconds % 60, 2);
-    if (ticks % SECOND != 0) {
+    if (tenthMicros % SECOND != 0) {
       out.put('.');
-      out.putDigits(ticks % SECOND / 10, DIGITS - 1);
+      out.putDigits(tenthMicros % SECOND / 10, DIGITS - 1);
     }
   }
 }

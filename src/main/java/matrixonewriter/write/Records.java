@@ -3,7 +3,7 @@ package matrixonewriter.write;
 import org.jspecify.annotations.Nullable;
 
 /** Where a task's records come from. */
-public interface Source {
+public interface Records {
   /**
    * The next record's values, or null at the end. The array may be reused for the record after. A
    * file's empty row has no values.

@@ -18,14 +18,14 @@ import matrixonewriter.config.WriterException;
 import matrixonewriter.migration.Checkpoints.Checkpoint;
 import matrixonewriter.server.Table;
 import matrixonewriter.source.NumberWidths;
-import matrixonewriter.source.SourceDatabase;
+import matrixonewriter.source.SourceConnection;
 import matrixonewriter.source.SourceTable;
 import matrixonewriter.source.TableDdl;
 import matrixonewriter.source.TargetLimits;
 import matrixonewriter.source.TargetLogin;
 
 /** The source's tables beside what the target has of them. Making a plan changes nothing. */
-final class Plan {
+final class SchemaPlan {
   final List<SourceTable> tables;
 
   /** The tables that the target had when the plan was made, in lower case. */
@@ -39,7 +39,8 @@ final class Plan {
   private final Map<String, List<String>> tableDdl = new LinkedHashMap<>();
 
   /** Refuses whatever would destroy or round a value. */
-  Plan(Session session, SourceDatabase source, List<SourceTable> chosen) throws SQLException {
+  SchemaPlan(Session session, SourceConnection source, List<SourceTable> chosen)
+      throws SQLException {
     this.session = session;
     List<SourceTable> measured = new ArrayList<>();
     Set<String> names = new HashSet<>(singletonList(Checkpoints.TABLE));
@@ -57,9 +58,11 @@ final class Plan {
 
     String database = session.target.database;
     databaseDdl =
-        session.read("Looking for " + database, link -> TargetLogin.databaseDdl(link, database));
+        session.read(
+            "Looking for " + database, connection -> TargetLogin.databaseDdl(connection, database));
     if (databaseDdl.isEmpty()) {
-      existing.addAll(session.read("Listing tables", link -> Session.tables(link, database)));
+      existing.addAll(
+          session.read("Listing tables", connection -> Session.tables(connection, database)));
     }
     if (existing.contains(Checkpoints.TABLE)) {
       checkpoints.putAll(session.read("Reading checkpoints", session.checkpoints::all));
@@ -101,7 +104,7 @@ final class Plan {
     if (checkpoint == null) {
       String anyRow = "SELECT 1 FROM " + session.name(table) + " LIMIT 1";
       if (exists(table)
-          && !session.read("Reading " + table, link -> link.query(anyRow)).isEmpty()) {
+          && !session.read("Reading " + table, connection -> connection.query(anyRow)).isEmpty()) {
         throw new WriterException(
             "table "
                 + session.target.table(table)
@@ -150,16 +153,16 @@ final class Plan {
 
   /** Creates the database, and records the tables as the commands' own. */
   void claimTables() {
-    databaseDdl.forEach(sql -> session.transact(sql, link -> link.execute(sql)));
+    databaseDdl.forEach(sql -> session.transact(sql, connection -> connection.execute(sql)));
     List<String> unclaimed = new ArrayList<>(tableDdl.keySet());
     unclaimed.removeAll(checkpoints.keySet());
     if (!unclaimed.isEmpty()) {
       session.transact(
           "Recording the tables in " + Checkpoints.TABLE,
-          link -> {
-            session.checkpoints.create(link);
-            link.commit();
-            session.checkpoints.claim(link, unclaimed, session.source.toString());
+          connection -> {
+            session.checkpoints.create(connection);
+            connection.commit();
+            session.checkpoints.claim(connection, unclaimed, session.source.toString());
             return true;
           });
     }
@@ -170,9 +173,9 @@ final class Plan {
     for (String sql : statements(table)) {
       stored.remove(table);
       if (exists(table)) {
-        session.transactAtLength("Adding a column", link -> link.execute(sql));
+        session.transactAtLength("Adding a column", connection -> connection.execute(sql));
       } else {
-        session.transact("Creating the table", link -> link.execute(sql));
+        session.transact("Creating the table", connection -> connection.execute(sql));
       }
     }
   }

@@ -9,10 +9,10 @@ import java.util.Arrays;
 import java.util.function.UnaryOperator;
 
 /**
- * How values of one kind are compared. Each form turns a server's text into bytes that are equal
- * just when the values are. Text that is not of the kind stays as it is, and so equals only itself.
+ * How values of one kind are compared. Each turns a server's text into bytes that are equal just
+ * when the values are. Text that is not of the kind stays as it is, and so equals only itself.
  */
-enum Form implements UnaryOperator<byte[]> {
+enum Canonicalizer implements UnaryOperator<byte[]> {
   /** Text and bytes. Letter case and outer spaces count, whatever the collation. */
   EXACT {
     @Override

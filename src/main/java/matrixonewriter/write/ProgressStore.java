@@ -1,15 +1,15 @@
 package matrixonewriter.write;
 
 import java.sql.SQLException;
-import matrixonewriter.server.Link;
+import matrixonewriter.server.TargetConnection;
 
 /**
  * A task's row on the server, written in each batch's transaction, so that it shows which batches
  * landed.
  */
-public interface Ledger {
-  void record(Link link, Tally totals) throws SQLException;
+public interface ProgressStore {
+  void record(TargetConnection connection, RowCounts totals) throws SQLException;
 
   /** Waits for any commit that is still in flight, so the answer is final. */
-  long committedBatches(Link link) throws SQLException;
+  long committedBatches(TargetConnection connection) throws SQLException;
 }

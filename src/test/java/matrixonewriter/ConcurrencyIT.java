@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Over a narrow link batches travel side by side, and still end in order. */
-class PaceIT extends DatabaseTest {
+class ConcurrencyIT extends DatabaseTest {
   private static final int KEYS = 20_000;
 
   @ParameterizedTest

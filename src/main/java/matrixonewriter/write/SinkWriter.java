@@ -12,12 +12,12 @@ import org.jspecify.annotations.Nullable;
  * Runs one task: the caller's thread fills a batch while other threads send the ones before it. No
  * transaction waits for the source.
  */
-public final class TaskWriter {
+public final class SinkWriter {
   private static final ScheduledThreadPoolExecutor FLUSHER = Threads.timer("flush");
   private static final long POLL_MILLIS = 50;
 
-  private final TaskContext task;
-  private final TableWriter table;
+  private final WriterContext context;
+  private final TableSink table;
   private final RecordWidth width;
   private final RowEncoder encoder;
   private final BatchWriter writer;
@@ -27,22 +27,22 @@ public final class TaskWriter {
   private long fillingSince;
 
   /** With {@code raggedLines}, a later record of another width than the first is only rejected. */
-  public TaskWriter(TaskContext task, boolean onlyTask, boolean raggedLines) {
-    this.task = task;
-    table = task.table;
+  public SinkWriter(WriterContext context, boolean onlyWriter, boolean raggedLines) {
+    this.context = context;
+    table = context.table;
     width = new RecordWidth(table.layout, raggedLines);
     encoder = new RowEncoder(table);
-    writer = new BatchWriter(task);
-    senders = new Senders(task, writer, lock, onlyTask);
+    writer = new BatchWriter(context);
+    senders = new Senders(context, writer, lock, onlyWriter);
     filling = table.pool.take();
   }
 
-  public Tally totals() {
+  public RowCounts totals() {
     return writer.totals();
   }
 
   /** Returns after the last commit. Whatever fails here or in a sender stops the whole job. */
-  public void run(Source source) {
+  public void run(Records source) {
     MemoryBudget.addTasks(1);
     Future<?> flusher =
         FLUSHER.scheduleWithFixedDelay(
@@ -61,18 +61,18 @@ public final class TaskWriter {
         sendFilling();
       }
     } catch (InterruptedException | RuntimeException | Error e) {
-      task.stop.raise(e);
+      context.stop.raise(e);
     } finally {
       flusher.cancel(false);
       awaitSenders();
       table.pool.clear();
       MemoryBudget.addTasks(-1);
-      encoder.reportRounding(task.listener);
+      encoder.reportRounding(context.listener);
     }
-    task.stop.check();
+    context.stop.check();
     if (read != totals().rows()) {
       throw new WriterException(
-          task.name + " read " + read + " rows, but accounts for " + totals().rows());
+          context.name + " read " + read + " rows, but accounts for " + totals().rows());
     }
   }
 
@@ -90,7 +90,7 @@ public final class TaskWriter {
     synchronized (lock) {
       noteFirstRecord();
       filling.largeRowBytes += largeRowBytes;
-      task.stop.check();
+      context.stop.check();
       if (values != null && rejection == null) {
         rejection = encoder.add(recordNumber, values, filling);
       }
@@ -107,7 +107,7 @@ public final class TaskWriter {
       }
     }
     if (rejection != null) {
-      task.listener.rejected(rejection);
+      context.listener.rejected(rejection);
     }
   }
 
@@ -132,10 +132,10 @@ public final class TaskWriter {
     while (!filling.isEmpty() && due.test(filling) && !trySendFilling()) {
       // A trial of more batches at once takes the server's time from the one that holds the lock.
       if (!table.neighbours.arePresent()) {
-        table.pace.noteSourceWaited();
+        table.concurrency.noteSourceWaited();
       }
       lock.wait(POLL_MILLIS);
-      task.stop.check();
+      context.stop.check();
     }
   }
 
@@ -151,7 +151,9 @@ public final class TaskWriter {
   private void sendIfOld() {
     synchronized (lock) {
       long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - fillingSince);
-      if (!filling.isEmpty() && millis >= table.config.flushMillis && task.stop.cause() == null) {
+      if (!filling.isEmpty()
+          && millis >= table.config.flushMillis
+          && context.stop.cause() == null) {
         trySendFilling();
       }
     }
@@ -164,7 +166,7 @@ public final class TaskWriter {
           lock.wait();
         } catch (InterruptedException e) {
           // A sender still owns a transaction; the stop signal ends it.
-          task.stop.raise(e);
+          context.stop.raise(e);
         }
       }
       MemoryBudget.LARGE_ROWS.giveBack(filling.largeRowBytes);

@@ -15,8 +15,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** JSON. White space, escapes, the order of members and the spelling of numbers do not count. */
-final class JsonForm implements UnaryOperator<byte[]> {
-  static final JsonForm DOCUMENT = new JsonForm(null);
+final class JsonCanonicalizer implements UnaryOperator<byte[]> {
+  static final JsonCanonicalizer DOCUMENT = new JsonCanonicalizer(null);
 
   private static final JsonFactory PARSERS =
       JsonFactory.builder()
@@ -25,10 +25,10 @@ final class JsonForm implements UnaryOperator<byte[]> {
               StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
           .build();
 
-  private final @Nullable Form element;
+  private final @Nullable Canonicalizer element;
 
   /** For the copy of an array, whose elements all have this form. */
-  JsonForm(@Nullable Form element) {
+  JsonCanonicalizer(@Nullable Canonicalizer element) {
     this.element = element;
   }
 
@@ -55,14 +55,16 @@ final class JsonForm implements UnaryOperator<byte[]> {
         return scalar(element, parser.getText());
       }
       String kind = token == JsonToken.VALUE_STRING ? "s" : token.isNumeric() ? "n" : "b";
-      return kind + scalar(token.isNumeric() ? Form.NUMBER : Form.EXACT, parser.getText());
+      return kind
+          + scalar(
+              token.isNumeric() ? Canonicalizer.NUMBER : Canonicalizer.EXACT, parser.getText());
     }
     boolean object = token == JsonToken.START_OBJECT;
     List<String> parts = new ArrayList<>();
     while (!parser.nextToken().isStructEnd()) {
       String name = "";
       if (object) {
-        name = scalar(Form.EXACT, parser.currentName());
+        name = scalar(Canonicalizer.EXACT, parser.currentName());
         parser.nextToken();
       }
       parts.add(name + value(parser));
@@ -74,8 +76,8 @@ final class JsonForm implements UnaryOperator<byte[]> {
   }
 
   /** The length comes first, so that no content can pass for structure. One character is a byte. */
-  static String scalar(Form form, String text) {
-    byte[] canonical = form.apply(text.getBytes(UTF_8));
+  static String scalar(Canonicalizer canonicalizer, String text) {
+    byte[] canonical = canonicalizer.apply(text.getBytes(UTF_8));
     return canonical.length + ":" + new String(canonical, ISO_8859_1);
   }
 }

@@ -18,26 +18,26 @@ import org.slf4j.LoggerFactory;
  * cost the server more for each row, so they pay only where one connection or one core is the
  * limit. Each step is tried for a moment, and kept if rows then move faster.
  */
-final class Pace {
+final class Concurrency {
   /** One way of running. */
   static final class Setting {
     /** How many batches may be in flight. */
-    final int lanes;
+    final int atOnce;
 
     final boolean gzip;
 
-    private Setting(int lanes, boolean gzip) {
-      this.lanes = lanes;
+    private Setting(int atOnce, boolean gzip) {
+      this.atOnce = atOnce;
       this.gzip = gzip;
     }
   }
 
-  static final int MAX_LANES = 16;
+  static final int MAX_AT_ONCE = 16;
 
-  private static final Logger LOG = LoggerFactory.getLogger(Pace.class);
+  private static final Logger LOG = LoggerFactory.getLogger(Concurrency.class);
 
   /** Bytes a second. A near server takes a load five times as fast as this, or more. */
-  private static final double SLOW_LINK = 4e6;
+  private static final double SLOW_NETWORK = 4e6;
 
   /** An inline load costs more for each row, so above this a scratch table is worth making. */
   private static final int MAX_INLINE_ROWS = 4000;
@@ -54,7 +54,7 @@ final class Pace {
   private int kept;
   private double keptRate;
   private boolean upwards = true;
-  private boolean suspectsLink = true;
+  private boolean suspectsNetwork = true;
   private long pauseNanos = FIRST_PAUSE_NANOS;
   private long windowStart;
   private long windowBytes = -1;
@@ -63,7 +63,7 @@ final class Pace {
   /**
    * {@code ordered} batches take effect one after the other, so only their journeys can overlap.
    */
-  Pace(Routes routes, boolean ordered, boolean oneAtATime) {
+  Concurrency(Routes routes, boolean ordered, boolean oneAtATime) {
     this.routes = routes;
     Dialect dialect = routes.layout.dialect;
     overlapsByScratch = ordered && routes.first == Route.DIRECT;
@@ -73,9 +73,9 @@ final class Pace {
     steps.add(new Setting(overlaps && !overlapsByScratch ? 2 : 1, false));
     if (overlaps) {
       steps.addAll(
-          asList(new Setting(4, false), new Setting(8, false), new Setting(MAX_LANES, false)));
+          asList(new Setting(4, false), new Setting(8, false), new Setting(MAX_AT_ONCE, false)));
       if (routes.first != Route.INSERT && dialect.has(Trait.GZIP_LOAD)) {
-        steps.add(new Setting(MAX_LANES, true));
+        steps.add(new Setting(MAX_AT_ONCE, true));
       }
     }
     setting = steps.get(0);
@@ -87,7 +87,7 @@ final class Pace {
 
   /** The route for a transaction of so many rows. */
   Route route(Setting used, int rows) {
-    if (overlapsByScratch && used.lanes > 1) {
+    if (overlapsByScratch && used.atOnce > 1) {
       return Route.SCRATCH;
     }
     boolean inline = routes.first == Route.DIRECT && routes.layout.quirks.localLoadUsesUpIds;
@@ -101,23 +101,23 @@ final class Pace {
     sourceWaited = true;
   }
 
-  /** Tells a slow link from the time that one batch took to travel. */
+  /** Tells a slow network from the time that one batch took to travel. */
   synchronized void noteLoad(Setting used, long bytes, long loadNanos) {
     if (used != setting
         || steps.size() == 1
-        || !suspectsLink
+        || !suspectsNetwork
         || bytes < LEAST_TIMED_BYTES
         || loadNanos == 0) {
       return;
     }
     int step = steps.indexOf(used);
-    double linkRate = bytes * 1e9 / loadNanos;
-    if (step == 0 && linkRate < SLOW_LINK) {
-      keptRate = used.lanes * linkRate;
+    double networkRate = bytes * 1e9 / loadNanos;
+    if (step == 0 && networkRate < SLOW_NETWORK) {
+      keptRate = used.atOnce * networkRate;
       change(indexOfWidest());
-    } else if (step > kept + 1 && linkRate > 3 * SLOW_LINK) {
-      // The link is quick after all: it was the table or the start of the job that was slow.
-      suspectsLink = false;
+    } else if (step > kept + 1 && networkRate > 3 * SLOW_NETWORK) {
+      // The network is quick after all: it was the table or the start of the job that was slow.
+      suspectsNetwork = false;
       change(kept);
     }
   }
@@ -150,13 +150,13 @@ final class Pace {
       return;
     }
     boolean jumped = step > kept + 1;
-    suspectsLink = false;
+    suspectsNetwork = false;
     if (rate > keptRate * (step > kept ? WORTHWHILE_GAIN : 1)) {
       kept = step;
       pauseNanos = TRIAL_NANOS;
       change(kept);
     } else if (jumped && step < steps.size() - 1) {
-      // All connections share one narrow link, so only fewer bytes can help.
+      // All connections share one narrow network, so only fewer bytes can help.
       change(step + 1);
     } else {
       upwards = !upwards;
@@ -176,7 +176,7 @@ final class Pace {
     LOG.debug(
         "{}: {} batches at once{}",
         routes.layout.table.name,
-        setting.lanes,
+        setting.atOnce,
         setting.gzip ? ", compressed" : "");
   }
 }

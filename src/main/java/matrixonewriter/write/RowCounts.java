@@ -1,12 +1,12 @@
 package matrixonewriter.write;
 
 import java.util.BitSet;
-import matrixonewriter.conflict.Plan;
+import matrixonewriter.conflict.BatchPlan;
 import matrixonewriter.send.Rows;
 
 /** Counts of rows and batches. */
-public final class Tally {
-  public static final Tally ZERO = new Tally(0, 0, 0, 0, 0, 0, 0);
+public final class RowCounts {
+  public static final RowCounts ZERO = new RowCounts(0, 0, 0, 0, 0, 0, 0);
 
   public final long written;
   public final long skipped;
@@ -20,7 +20,7 @@ public final class Tally {
    */
   public final long gained;
 
-  private Tally(
+  private RowCounts(
       long written,
       long skipped,
       long rejected,
@@ -37,17 +37,17 @@ public final class Tally {
     this.gained = gained;
   }
 
-  static Tally unwritten(long skipped, long rejected) {
-    return new Tally(0, skipped, rejected, 0, 0, 0, 0);
+  static RowCounts unwritten(long skipped, long rejected) {
+    return new RowCounts(0, skipped, rejected, 0, 0, 0, 0);
   }
 
   /** The change to a job's counts when staged rows, counted as written, are skipped or delete. */
-  public static Tally reclassified(long skipped, long deleted) {
-    return new Tally(-skipped - deleted, skipped, 0, deleted, 0, 0, 0);
+  public static RowCounts reclassified(long skipped, long deleted) {
+    return new RowCounts(-skipped - deleted, skipped, 0, deleted, 0, 0, 0);
   }
 
   /** What one transaction did. */
-  static Tally of(Plan plan, Rows rows) {
+  static RowCounts of(BatchPlan plan, Rows rows) {
     BitSet unwritten = (BitSet) plan.skipped.clone();
     unwritten.or(plan.deleted);
     plan.rejected.forEach(clash -> unwritten.set(clash.row));
@@ -55,7 +55,7 @@ public final class Tally {
         rows.start(plan.to)
             - rows.start(plan.from)
             - unwritten.stream().mapToLong(rows::bytes).sum();
-    return new Tally(
+    return new RowCounts(
         plan.to - plan.from - unwritten.cardinality(),
         plan.skipped.cardinality(),
         plan.rejected.size(),
@@ -65,8 +65,8 @@ public final class Tally {
         plan.gained());
   }
 
-  public Tally plus(Tally other) {
-    return new Tally(
+  public RowCounts plus(RowCounts other) {
+    return new RowCounts(
         written + other.written,
         skipped + other.skipped,
         rejected + other.rejected,

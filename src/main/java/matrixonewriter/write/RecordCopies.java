@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * collector far less than the reader's objects would, and what a field already holds unchanged is
  * not copied.
  */
-final class Originals {
+final class RecordCopies {
   private static final int NULL = 0;
   private static final int TRUE = 1;
   private static final int FALSE = 2;
@@ -42,7 +42,7 @@ final class Originals {
   private final Rows copies = new Rows(0);
   private final FieldBuffer buffer = copies.buffer;
 
-  Originals(Layout layout) {
+  RecordCopies(Layout layout) {
     fields = layout.fields.toArray(new Field[0]);
     fieldAt = new int[layout.mapping.listed.size()];
     Arrays.fill(fieldAt, Layout.NONE);

@@ -14,11 +14,11 @@ import java.util.Objects;
 import matrixonewriter.config.WriterException;
 
 /** One connection to a source, for one thread at a time. */
-public final class SourceDatabase implements AutoCloseable {
+public final class SourceConnection implements AutoCloseable {
   public final Engine engine;
   public final Connection connection;
 
-  SourceDatabase(Engine engine, Connection connection, List<String> session) throws SQLException {
+  SourceConnection(Engine engine, Connection connection, List<String> session) throws SQLException {
     this.engine = engine;
     this.connection = connection;
     try {

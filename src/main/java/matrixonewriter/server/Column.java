@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A column as the catalog describes it. */
-public final class TableColumn {
+public final class Column {
   private static final Pattern SHAPE =
       Pattern.compile(
           "(geometry|geography|(multi)?(point|linestring|polygon)|geom(etry)?collection)(32)?");
@@ -56,7 +56,7 @@ public final class TableColumn {
   /** Whether the server computes the value from the other columns, and takes none. */
   public final boolean generated;
 
-  public TableColumn(
+  public Column(
       String name,
       String declaredType,
       boolean nullable,
@@ -75,7 +75,7 @@ public final class TableColumn {
         false);
   }
 
-  TableColumn(
+  Column(
       String name,
       String declaredType,
       boolean nullable,

@@ -13,7 +13,7 @@ import matrixonewriter.server.Server;
 import matrixonewriter.server.TableSignature;
 
 /** One table, ready to be written to, and what all of its tasks share. */
-public final class TableWriter {
+public final class TableSink {
   public final Server server;
   public final Layout layout;
   public final Routes routes;
@@ -31,7 +31,7 @@ public final class TableWriter {
   final Semaphore tableLock;
 
   final BatchSize batchSize;
-  final Pace pace;
+  final Concurrency concurrency;
   final Neighbours neighbours;
   final BatchPool pool;
   final AtomicInteger batchesInFlight = new AtomicInteger();
@@ -39,7 +39,7 @@ public final class TableWriter {
   /** The last {@link Field#ROW_NUMBER} that was given out. */
   public final AtomicLong lastRowNumber = new AtomicLong();
 
-  public TableWriter(
+  public TableSink(
       Server server,
       Routes routes,
       ConflictStrategy strategy,
@@ -56,7 +56,7 @@ public final class TableWriter {
     oneAtATime = locked || strategy.overwrites();
     tableLock = new Semaphore(oneAtATime ? 1 : Integer.MAX_VALUE, true);
     batchSize = BatchSize.of(routes, config, oneAtATime);
-    pace = new Pace(routes, layout.isKeyed() || layout.orderMatters(), oneAtATime);
+    concurrency = new Concurrency(routes, layout.isKeyed() || layout.orderMatters(), oneAtATime);
     neighbours = new Neighbours(routes, layout.isKeyed() && !staged);
     pool = new BatchPool(layout);
   }

@@ -1,19 +1,19 @@
 package matrixonewriter.write;
 
 /** A batch on its way to the server, and how it is to travel. */
-final class Shipment {
+final class PendingBatch {
   final Batch batch;
   final CommitOrder order;
 
   /** Taken anew when the batch's turn comes, since it may have waited for long. */
-  Pace.Setting setting;
+  Concurrency.Setting setting;
 
   /** Whether it may write to the table while earlier batches of its task are still at work. */
   final boolean independent;
 
   final Timing timing = new Timing();
 
-  Shipment(Batch batch, CommitOrder order, Pace.Setting setting, boolean independent) {
+  PendingBatch(Batch batch, CommitOrder order, Concurrency.Setting setting, boolean independent) {
     this.batch = batch;
     this.order = order;
     this.setting = setting;

@@ -5,7 +5,7 @@ import matrixonewriter.server.StopSignal;
 import org.jspecify.annotations.Nullable;
 
 /** What a task shares with its job. */
-public final class TaskContext {
+public final class WriterContext {
   /** What a task tells its job. Any of its threads may call. */
   public interface Listener {
     void rejected(Rejection rejection);
@@ -18,24 +18,24 @@ public final class TaskContext {
   }
 
   final String name;
-  final TableWriter table;
+  final TableSink table;
   final Retry retry;
   final StopSignal stop;
-  final @Nullable Ledger ledger;
+  final @Nullable ProgressStore progress;
   final Listener listener;
 
-  public TaskContext(
+  public WriterContext(
       String name,
-      TableWriter table,
+      TableSink table,
       Retry retry,
       StopSignal stop,
-      @Nullable Ledger ledger,
+      @Nullable ProgressStore progress,
       Listener listener) {
     this.name = name;
     this.table = table;
     this.retry = retry;
     this.stop = stop;
-    this.ledger = ledger;
+    this.progress = progress;
     this.listener = listener;
   }
 }

@@ -12,10 +12,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Two spellings compare as equal just when they are the same value. */
-class FormTest {
+class CanonicalizerTest {
   private static boolean equal(
-      UnaryOperator<byte[]> form, String text, UnaryOperator<byte[]> otherForm, String other) {
-    return Arrays.equals(form.apply(text.getBytes(UTF_8)), otherForm.apply(other.getBytes(UTF_8)));
+      UnaryOperator<byte[]> canonicalizer,
+      String text,
+      UnaryOperator<byte[]> otherCanonicalizer,
+      String other) {
+    return Arrays.equals(
+        canonicalizer.apply(text.getBytes(UTF_8)), otherCanonicalizer.apply(other.getBytes(UTF_8)));
   }
 
   @ParameterizedTest
@@ -42,8 +46,8 @@ class FormTest {
     "ADDRESS, 10.0.0.1, 10.0.0.1/32, true",
     "ADDRESS, 2001:db8::, 2001:db8::/32, false"
   })
-  void scalars(Form form, String one, String other, boolean expected) {
-    assertEquals(expected, equal(form, one, form, other));
+  void scalars(Canonicalizer canonicalizer, String one, String other, boolean expected) {
+    assertEquals(expected, equal(canonicalizer, one, canonicalizer, other));
   }
 
   @Test
@@ -59,7 +63,11 @@ class FormTest {
                   random.nextInt(6) - 2));
       assertEquals(
           pair[0].compareTo(pair[1]) == 0,
-          equal(Form.NUMBER, pair[0].toPlainString(), Form.NUMBER, pair[1].toString()),
+          equal(
+              Canonicalizer.NUMBER,
+              pair[0].toPlainString(),
+              Canonicalizer.NUMBER,
+              pair[1].toString()),
           Arrays.toString(pair));
     }
   }
@@ -79,7 +87,8 @@ class FormTest {
         "1 2 | 1 | false"
       })
   void documents(String one, String other, boolean expected) {
-    assertEquals(expected, equal(JsonForm.DOCUMENT, one, JsonForm.DOCUMENT, other));
+    assertEquals(
+        expected, equal(JsonCanonicalizer.DOCUMENT, one, JsonCanonicalizer.DOCUMENT, other));
   }
 
   @ParameterizedTest
@@ -95,7 +104,9 @@ class FormTest {
         "EXACT | {NULL} | [\"NULL\"] | false",
         "TEMPORAL | {\"2024-03-10 02:30:00+00\"} | [\"2024-03-10T02:30:00+00:00\"] | true"
       })
-  void arrays(Form element, String literal, String json, boolean expected) {
-    assertEquals(expected, equal(new ArrayForm(element), literal, new JsonForm(element), json));
+  void arrays(Canonicalizer element, String literal, String json, boolean expected) {
+    assertEquals(
+        expected,
+        equal(new ArrayCanonicalizer(element), literal, new JsonCanonicalizer(element), json));
   }
 }

@@ -8,7 +8,7 @@ import matrixonewriter.send.Key;
 import matrixonewriter.send.Rows;
 
 /** What one transaction does for a run of a batch's rows, and what becomes of each. */
-public final class Plan {
+public final class BatchPlan {
   /** A row that is not sent because of one key. */
   public static final class Clash {
     public final int row;
@@ -37,14 +37,14 @@ public final class Plan {
   /** Whether an updated row had other key values than the row that it matched. */
   boolean keysDiffer;
 
-  public Plan(int from, int to) {
+  public BatchPlan(int from, int to) {
     this.from = from;
     this.to = to;
   }
 
   /** The plan for rows that share no key, with each other or with a stored row. */
-  public static Plan insertAll(int from, int to) {
-    Plan plan = new Plan(from, to);
+  public static BatchPlan insertAll(int from, int to) {
+    BatchPlan plan = new BatchPlan(from, to);
     if (to > from) {
       plan.actions.add(Action.insert(Rows.range(from, to)));
     }
