@@ -26,12 +26,15 @@ class PackagesTest {
           "migration",
           "datax",
           "job",
+          "reader",
+          "ddl",
           "source",
           "write",
           "conflict",
           "send",
           "value",
           "server",
+          "schema",
           "config");
 
   @Test

@@ -9,7 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.List;
-import matrixonewriter.source.DataxHome;
+import matrixonewriter.reader.DataxHome;
 
 /**
  * Starts {@link Main} with the class loaders that DataX would give the plugin. A manifest's

@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.server.Column;
-import matrixonewriter.server.Table;
+import matrixonewriter.reader.Records;
+import matrixonewriter.schema.Column;
+import matrixonewriter.schema.Table;
 import matrixonewriter.value.Values;
-import matrixonewriter.write.Records;
 import org.jspecify.annotations.Nullable;
 
 /** The entries of a reject file that name one table and the same columns. One job loads them. */

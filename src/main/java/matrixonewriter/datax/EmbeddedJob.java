@@ -20,11 +20,11 @@ import java.util.function.Consumer;
 import matrixonewriter.config.WriterConfig;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.job.LoadJob;
+import matrixonewriter.reader.DataxHome;
+import matrixonewriter.reader.ReaderSchema;
+import matrixonewriter.reader.SourceLogin;
 import matrixonewriter.server.Threads;
-import matrixonewriter.source.DataxHome;
 import matrixonewriter.source.Engine;
-import matrixonewriter.source.ReaderSchema;
-import matrixonewriter.source.SourceLogin;
 import matrixonewriter.write.Rejection;
 import org.jspecify.annotations.Nullable;
 

@@ -5,9 +5,9 @@ import com.alibaba.datax.common.element.DateColumn;
 import com.alibaba.datax.common.element.DoubleColumn;
 import com.alibaba.datax.common.element.Record;
 import com.alibaba.datax.common.plugin.RecordReceiver;
+import matrixonewriter.reader.Records;
 import matrixonewriter.value.Decimal;
 import matrixonewriter.value.Moment;
-import matrixonewriter.write.Records;
 import org.jspecify.annotations.Nullable;
 
 /** DataX's records as plain values. */

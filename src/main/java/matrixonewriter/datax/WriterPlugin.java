@@ -14,7 +14,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import matrixonewriter.config.WriterConfig;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.job.LoadJob;
-import matrixonewriter.source.ReaderSchema;
+import matrixonewriter.reader.ReaderSchema;
 import org.jspecify.annotations.Nullable;
 
 /** The plugin as DataX sees it. */

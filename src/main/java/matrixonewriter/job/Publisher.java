@@ -29,6 +29,7 @@ import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
 import matrixonewriter.server.Sql;
 import matrixonewriter.server.TargetConnection;
+import matrixonewriter.write.RouteProbe;
 import matrixonewriter.write.RowCounts;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

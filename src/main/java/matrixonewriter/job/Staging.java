@@ -10,10 +10,10 @@ import matrixonewriter.config.Publish;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.conflict.ConflictStrategy;
+import matrixonewriter.schema.Table;
 import matrixonewriter.send.Layout;
 import matrixonewriter.server.Catalog;
 import matrixonewriter.server.Sql;
-import matrixonewriter.server.Table;
 import matrixonewriter.server.TableSignature;
 import matrixonewriter.server.TargetConnection;
 

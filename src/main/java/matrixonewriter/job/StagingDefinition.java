@@ -9,13 +9,13 @@ import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import matrixonewriter.config.TableName;
+import matrixonewriter.schema.Column;
+import matrixonewriter.schema.Table;
+import matrixonewriter.schema.TableFeatures;
 import matrixonewriter.send.Field;
 import matrixonewriter.send.Key;
 import matrixonewriter.send.Layout;
-import matrixonewriter.server.Column;
 import matrixonewriter.server.Sql;
-import matrixonewriter.server.Table;
-import matrixonewriter.server.TableFeatures;
 
 /**
  * A staging table's columns and constraints. It has those of its target that can be judged before

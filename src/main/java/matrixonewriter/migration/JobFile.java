@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.source.SourceLogin;
+import matrixonewriter.reader.SourceLogin;
 import matrixonewriter.source.SourceTable;
 
 /** An ordinary DataX job that reloads one table in one transaction. It holds no password. */

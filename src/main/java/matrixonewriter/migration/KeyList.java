@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.toList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import matrixonewriter.reader.ReaderCasts;
+import matrixonewriter.schema.Table;
 import matrixonewriter.server.Sql;
-import matrixonewriter.server.Table;
 import matrixonewriter.source.Engine;
-import matrixonewriter.source.ReaderCasts;
 import matrixonewriter.source.SourceColumn;
 import matrixonewriter.source.SourceTable;
 

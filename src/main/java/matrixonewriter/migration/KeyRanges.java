@@ -8,7 +8,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
-import matrixonewriter.source.ReaderCasts;
+import matrixonewriter.reader.ReaderCasts;
 import matrixonewriter.source.SourceColumn;
 import matrixonewriter.source.SourceConnection;
 import matrixonewriter.source.SourceTable;

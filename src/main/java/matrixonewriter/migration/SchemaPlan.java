@@ -15,13 +15,13 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.ddl.TableDdl;
+import matrixonewriter.ddl.TargetLimits;
 import matrixonewriter.migration.Checkpoints.Checkpoint;
-import matrixonewriter.server.Table;
+import matrixonewriter.schema.Table;
 import matrixonewriter.source.NumberWidths;
 import matrixonewriter.source.SourceConnection;
 import matrixonewriter.source.SourceTable;
-import matrixonewriter.source.TableDdl;
-import matrixonewriter.source.TargetLimits;
 import matrixonewriter.source.TargetLogin;
 
 /** The source's tables beside what the target has of them. Making a plan changes nothing. */

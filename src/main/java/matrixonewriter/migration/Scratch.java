@@ -18,9 +18,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.schema.Table;
 import matrixonewriter.server.Fault;
 import matrixonewriter.server.Sql;
-import matrixonewriter.server.Table;
 import matrixonewriter.server.TargetConnection;
 import matrixonewriter.server.Threads;
 

@@ -11,14 +11,14 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import matrixonewriter.datax.EmbeddedJob;
+import matrixonewriter.reader.SourceLogin;
+import matrixonewriter.schema.Table;
 import matrixonewriter.server.Catalog;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
 import matrixonewriter.server.Sql;
 import matrixonewriter.server.StopSignal;
-import matrixonewriter.server.Table;
 import matrixonewriter.server.TargetConnection;
-import matrixonewriter.source.SourceLogin;
 import matrixonewriter.source.TargetLogin;
 import org.jspecify.annotations.Nullable;
 

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.Function;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.migration.Checkpoints.Checkpoint;
-import matrixonewriter.server.Table;
+import matrixonewriter.schema.Table;
 import matrixonewriter.source.SourceConnection;
 import matrixonewriter.source.SourceTable;
 import org.jspecify.annotations.Nullable;

@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
-import matrixonewriter.server.Column;
-import matrixonewriter.server.Table;
+import matrixonewriter.schema.Column;
+import matrixonewriter.schema.Table;
 import org.jspecify.annotations.Nullable;
 
 /** A table's keys, in and out, as the fields that supply them. */

@@ -8,9 +8,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import matrixonewriter.server.Column;
+import matrixonewriter.schema.Column;
+import matrixonewriter.schema.Table;
 import matrixonewriter.server.Dialect;
-import matrixonewriter.server.Table;
 import matrixonewriter.server.Trait;
 import org.jspecify.annotations.Nullable;
 

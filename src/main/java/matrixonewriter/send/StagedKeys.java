@@ -4,8 +4,8 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Arrays;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.schema.Table;
 import matrixonewriter.server.Sql;
-import matrixonewriter.server.Table;
 import matrixonewriter.server.TargetConnection;
 import matrixonewriter.value.Refusal;
 

@@ -1,7 +1,7 @@
 package matrixonewriter.send;
 
 import java.sql.SQLException;
-import matrixonewriter.server.Table;
+import matrixonewriter.schema.Table;
 import matrixonewriter.server.TargetConnection;
 import matrixonewriter.server.Trait;
 

@@ -7,8 +7,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.schema.Table;
 import matrixonewriter.server.Sql;
-import matrixonewriter.server.Table;
 
 /** The parts of a statement that are the same wherever its rows come from. */
 public final class WriteSql {

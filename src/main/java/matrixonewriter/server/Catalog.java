@@ -12,6 +12,10 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.schema.Column;
+import matrixonewriter.schema.Table;
+import matrixonewriter.schema.TableDefinition;
+import matrixonewriter.schema.TableFeatures;
 import org.jspecify.annotations.Nullable;
 
 /** Describes tables. It needs no more than the INSERT privilege, and learns more where it may. */

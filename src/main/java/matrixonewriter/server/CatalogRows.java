@@ -12,6 +12,9 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import matrixonewriter.schema.Column;
+import matrixonewriter.schema.Table;
+import matrixonewriter.schema.TableDefinition;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of information_schema.columns and of SHOW INDEX. */

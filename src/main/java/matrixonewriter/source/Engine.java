@@ -23,7 +23,7 @@ public enum Engine {
     this.useUtc = useUtc;
   }
 
-  static Engine of(String url) {
+  public static Engine of(String url) {
     return url.startsWith("jdbc:mysql:")
         ? MYSQL
         : url.startsWith("jdbc:postgresql:") ? POSTGRESQL : OTHER;

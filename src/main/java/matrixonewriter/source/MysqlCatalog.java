@@ -10,30 +10,30 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import matrixonewriter.config.TableName;
-import matrixonewriter.server.Column;
+import matrixonewriter.schema.Column;
 import matrixonewriter.server.Sql;
 
 /** Reads MySQL's information_schema. */
-final class MysqlCatalog extends SourceCatalog {
+public final class MysqlCatalog extends SourceCatalog {
   private static final String OF_TABLE = " WHERE table_schema = ? AND table_name = ?";
 
-  MysqlCatalog(SourceConnection source) {
+  public MysqlCatalog(SourceConnection source) {
     super(source);
   }
 
   @Override
-  String currentSchema() throws SQLException {
+  public String currentSchema() throws SQLException {
     return source.values("SELECT DATABASE()").get(0);
   }
 
   @Override
-  List<String> resolve(String written) throws SQLException {
+  public List<String> resolve(String written) throws SQLException {
     TableName name = TableName.parse("the reader's table", written).orIn(currentSchema());
     return asList(name.database(), name.name());
   }
 
   @Override
-  List<String> tableNames(String schema) throws SQLException {
+  public List<String> tableNames(String schema) throws SQLException {
     return source.values(
         "SELECT table_name FROM information_schema.tables WHERE table_schema = ?"
             + " AND table_type NOT LIKE '%VIEW' ORDER BY table_name",
@@ -41,7 +41,7 @@ final class MysqlCatalog extends SourceCatalog {
   }
 
   @Override
-  List<String> otherObjects(String schema) throws SQLException {
+  public List<String> otherObjects(String schema) throws SQLException {
     List<String> objects = new ArrayList<>();
     for (String sql :
         asList(
@@ -57,14 +57,14 @@ final class MysqlCatalog extends SourceCatalog {
   }
 
   @Override
-  List<String> tableRow(String schema, String table) throws SQLException {
+  public List<String> tableRow(String schema, String table) throws SQLException {
     return source
         .query("SELECT table_comment, '' FROM information_schema.tables" + OF_TABLE, schema, table)
         .get(0);
   }
 
   @Override
-  List<SourceColumn> columns(String schema, String table) throws SQLException {
+  public List<SourceColumn> columns(String schema, String table) throws SQLException {
     return source
         .query(
             "SELECT column_name, column_type, is_nullable, extra, column_default IS NULL,"
@@ -100,7 +100,7 @@ final class MysqlCatalog extends SourceCatalog {
   }
 
   /** From a type as MySQL declares it, such as {@code decimal(12,2) unsigned}. */
-  static SourceType type(String declared) {
+  public static SourceType type(String declared) {
     Column parsed = new Column("", declared, true, false, null, null, null);
     int scale = parsed.kind.matches("datetime|timestamp|time") ? parsed.size : parsed.scale;
     return new SourceType(
@@ -108,7 +108,7 @@ final class MysqlCatalog extends SourceCatalog {
   }
 
   @Override
-  List<List<String>> keyRows(String schema, String table) throws SQLException {
+  public List<List<String>> keyRows(String schema, String table) throws SQLException {
     return source.query(
         "SELECT index_name, CASE WHEN index_type IN ('FULLTEXT', 'SPATIAL') THEN index_type"
             + " WHEN index_name = 'PRIMARY' THEN 'PRIMARY' WHEN non_unique = 0 THEN 'UNIQUE'"
@@ -121,7 +121,7 @@ final class MysqlCatalog extends SourceCatalog {
 
   /** SHOW CREATE TABLE needs only SELECT, where MySQL 5.7's list of foreign keys needs more. */
   @Override
-  List<List<String>> foreignKeyRows(String schema, String table) throws SQLException {
+  public List<List<String>> foreignKeyRows(String schema, String table) throws SQLException {
     List<List<String>> rows = new ArrayList<>();
     String definition = definition(schema, table);
     for (List<String> part :
@@ -148,7 +148,7 @@ final class MysqlCatalog extends SourceCatalog {
   }
 
   @Override
-  List<String> otherFeatures(String schema, String table) throws SQLException {
+  public List<String> otherFeatures(String schema, String table) throws SQLException {
     List<String> features = new ArrayList<>();
     for (String line : definition(schema, table).split("\n", -1)) {
       String clause = line.trim().replaceFirst(",$", "");

@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads the catalog of PostgreSQL 12 or later. */
-final class PostgresCatalog extends SourceCatalog {
+public final class PostgresCatalog extends SourceCatalog {
   private static final String TABLE = "format('%I.%I', ?::text, ?::text)::regclass";
   private static final String IN_SCHEMA = " = quote_ident(?)::regnamespace";
   private static final Pattern SIZES = Pattern.compile("\\((\\d+)(?:,(-?\\d+))?\\)");
@@ -17,17 +17,17 @@ final class PostgresCatalog extends SourceCatalog {
       Pattern.compile("(?s)'((?:[^']++|'')*+)'(?:::[\\w .\"]+)?|(-?[\\d.]+|true|false)");
   private static final int MICROSECOND_DIGITS = 6;
 
-  PostgresCatalog(SourceConnection source) {
+  public PostgresCatalog(SourceConnection source) {
     super(source);
   }
 
   @Override
-  String currentSchema() throws SQLException {
+  public String currentSchema() throws SQLException {
     return source.values("SELECT current_schema()").get(0);
   }
 
   @Override
-  List<String> resolve(String written) throws SQLException {
+  public List<String> resolve(String written) throws SQLException {
     return source
         .query(
             "SELECT nspname, relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace"
@@ -38,7 +38,7 @@ final class PostgresCatalog extends SourceCatalog {
 
   /** A partition's rows are read through its parent. */
   @Override
-  List<String> tableNames(String schema) throws SQLException {
+  public List<String> tableNames(String schema) throws SQLException {
     return source.values(
         "SELECT relname FROM pg_class WHERE relkind IN ('r', 'p') AND NOT relispartition"
             + " AND relnamespace"
@@ -48,7 +48,7 @@ final class PostgresCatalog extends SourceCatalog {
   }
 
   @Override
-  List<String> otherObjects(String schema) throws SQLException {
+  public List<String> otherObjects(String schema) throws SQLException {
     return source.values(
         "WITH here AS (SELECT oid FROM pg_namespace WHERE nspname = ?)"
             + " SELECT CASE relkind WHEN 'f' THEN 'foreign table ' ELSE 'view ' END || relname"
@@ -66,7 +66,7 @@ final class PostgresCatalog extends SourceCatalog {
 
   /** Without ONLY, the rows of a table that inherits from this one would be read twice. */
   @Override
-  List<String> tableRow(String schema, String table) throws SQLException {
+  public List<String> tableRow(String schema, String table) throws SQLException {
     return source
         .query(
             "SELECT obj_description(oid, 'pg_class'), CASE relkind WHEN 'r' THEN 'ONLY ' END"
@@ -78,7 +78,7 @@ final class PostgresCatalog extends SourceCatalog {
   }
 
   @Override
-  List<SourceColumn> columns(String schema, String table) throws SQLException {
+  public List<SourceColumn> columns(String schema, String table) throws SQLException {
     List<SourceColumn> columns = new ArrayList<>();
     // The recursion follows each domain down to its base type.
     for (List<String> row :
@@ -110,7 +110,7 @@ final class PostgresCatalog extends SourceCatalog {
   }
 
   /** From a type's short name, and its full form such as {@code character varying(20)}. */
-  static SourceType type(String name, String declared, List<String> labels) {
+  public static SourceType type(String name, String declared, List<String> labels) {
     Matcher sizes = SIZES.matcher(declared);
     boolean sized = sizes.find();
     int size = sized ? Integer.parseInt(sizes.group(1)) : -1;
@@ -140,7 +140,7 @@ final class PostgresCatalog extends SourceCatalog {
   }
 
   @Override
-  List<List<String>> keyRows(String schema, String table) throws SQLException {
+  public List<List<String>> keyRows(String schema, String table) throws SQLException {
     return source.query(
         "SELECT relname, CASE WHEN indpred IS NOT NULL THEN 'partial' WHEN NOT indisvalid THEN 'invalid'"
             + " WHEN amname NOT IN ('btree', 'hash') THEN amname::text WHEN indisprimary THEN 'PRIMARY'"
@@ -156,7 +156,7 @@ final class PostgresCatalog extends SourceCatalog {
   }
 
   @Override
-  List<List<String>> foreignKeyRows(String schema, String table) throws SQLException {
+  public List<List<String>> foreignKeyRows(String schema, String table) throws SQLException {
     String action =
         "CASE %s WHEN 'c' THEN 'CASCADE' WHEN 'n' THEN 'SET NULL' WHEN 'd' THEN 'SET DEFAULT'"
             + " ELSE 'RESTRICT' END";
@@ -178,7 +178,7 @@ final class PostgresCatalog extends SourceCatalog {
   }
 
   @Override
-  List<String> otherFeatures(String schema, String table) throws SQLException {
+  public List<String> otherFeatures(String schema, String table) throws SQLException {
     return source.values(
         "WITH t AS (SELECT "
             + TABLE

@@ -15,44 +15,45 @@ import matrixonewriter.source.SourceTable.ForeignKey;
 /**
  * Describes a source's tables. Each engine supplies the queries, and this puts their rows together.
  */
-abstract class SourceCatalog {
-  final SourceConnection source;
+public abstract class SourceCatalog {
+  public final SourceConnection source;
 
-  SourceCatalog(SourceConnection source) {
+  public SourceCatalog(SourceConnection source) {
     this.source = source;
   }
 
   /** Where a table's bare name is looked up: MySQL's database, or PostgreSQL's schema. */
-  abstract String currentSchema() throws SQLException;
+  public abstract String currentSchema() throws SQLException;
 
   /** The schema and name of a table that a job file names in SQL. */
-  abstract List<String> resolve(String written) throws SQLException;
+  public abstract List<String> resolve(String written) throws SQLException;
 
-  abstract List<String> tableNames(String schema) throws SQLException;
+  public abstract List<String> tableNames(String schema) throws SQLException;
 
-  abstract List<String> otherObjects(String schema) throws SQLException;
+  public abstract List<String> otherObjects(String schema) throws SQLException;
 
   /** The comment, and any word that must precede the table's name in a query. */
-  abstract List<String> tableRow(String schema, String table) throws SQLException;
+  public abstract List<String> tableRow(String schema, String table) throws SQLException;
 
-  abstract List<SourceColumn> columns(String schema, String table) throws SQLException;
+  public abstract List<SourceColumn> columns(String schema, String table) throws SQLException;
 
   /**
    * For each column of each index, in order: the index, its {@link SourceTable.Key.Kind} or else
    * what is special about it, and the column.
    */
-  abstract List<List<String>> keyRows(String schema, String table) throws SQLException;
+  public abstract List<List<String>> keyRows(String schema, String table) throws SQLException;
 
   /**
    * For each column of each foreign key, in order: the key, the column, the parent's schema, table
    * and column, and the actions on delete and on update.
    */
-  abstract List<List<String>> foreignKeyRows(String schema, String table) throws SQLException;
+  public abstract List<List<String>> foreignKeyRows(String schema, String table)
+      throws SQLException;
 
   /** What else the table has, such as checks. */
-  abstract List<String> otherFeatures(String schema, String table) throws SQLException;
+  public abstract List<String> otherFeatures(String schema, String table) throws SQLException;
 
-  final SourceTable describe(String schema, String table) throws SQLException {
+  public final SourceTable describe(String schema, String table) throws SQLException {
     List<SourceColumn> columns = columns(schema, table);
     if (columns.isEmpty()) {
       throw new SQLException("table " + table + " has no column that this user may see");

@@ -5,24 +5,24 @@ import org.jspecify.annotations.Nullable;
 /** A column of a source's table or query. */
 public final class SourceColumn {
   /** What the source does for a column besides holding its values. */
-  static final class Extras {
-    static final Extras NONE = new Extras(false, null, null, false, false, "");
+  public static final class Extras {
+    public static final Extras NONE = new Extras(false, null, null, false, false, "");
 
-    final boolean autoIncrement;
+    public final boolean autoIncrement;
 
     /** The default where it is a constant. */
-    final @Nullable String defaultValue;
+    public final @Nullable String defaultValue;
 
     /** The default where it is an expression in the source's SQL. */
-    final @Nullable String defaultExpression;
+    public final @Nullable String defaultExpression;
 
     /** MySQL's ON UPDATE CURRENT_TIMESTAMP. */
-    final boolean setOnUpdate;
+    public final boolean setOnUpdate;
 
-    final boolean generated;
-    final String comment;
+    public final boolean generated;
+    public final String comment;
 
-    Extras(
+    public Extras(
         boolean autoIncrement,
         @Nullable String defaultValue,
         @Nullable String defaultExpression,
@@ -41,9 +41,9 @@ public final class SourceColumn {
   public final String name;
   public final SourceType type;
   public final boolean nullable;
-  final Extras extras;
+  public final Extras extras;
 
-  SourceColumn(String name, SourceType type, boolean nullable, Extras extras) {
+  public SourceColumn(String name, SourceType type, boolean nullable, Extras extras) {
     this.name = name;
     this.type = type;
     this.nullable = nullable;

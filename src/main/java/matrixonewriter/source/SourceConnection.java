@@ -18,7 +18,8 @@ public final class SourceConnection implements AutoCloseable {
   public final Engine engine;
   public final Connection connection;
 
-  SourceConnection(Engine engine, Connection connection, List<String> session) throws SQLException {
+  public SourceConnection(Engine engine, Connection connection, List<String> session)
+      throws SQLException {
     this.engine = engine;
     this.connection = connection;
     try {
@@ -31,13 +32,13 @@ public final class SourceConnection implements AutoCloseable {
     }
   }
 
-  void execute(String sql) throws SQLException {
+  public void execute(String sql) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       statement.execute(sql);
     }
   }
 
-  SourceCatalog catalog() {
+  public SourceCatalog catalog() {
     return engine == Engine.MYSQL ? new MysqlCatalog(this) : new PostgresCatalog(this);
   }
 

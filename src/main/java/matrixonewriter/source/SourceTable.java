@@ -23,7 +23,7 @@ public final class SourceTable {
     public final Kind kind;
     public final List<String> columns;
 
-    Key(String name, Kind kind, List<String> columns) {
+    public Key(String name, Kind kind, List<String> columns) {
       this.name = name;
       this.kind = kind;
       this.columns = columns;
@@ -40,7 +40,7 @@ public final class SourceTable {
     /** As in {@code ON DELETE CASCADE ON UPDATE RESTRICT}. */
     public final String actions;
 
-    ForeignKey(
+    public ForeignKey(
         String name,
         List<String> columns,
         String parent,
@@ -65,12 +65,12 @@ public final class SourceTable {
   public final List<Key> keys;
 
   public final List<ForeignKey> foreignKeys;
-  final String comment;
+  public final String comment;
 
   /** What the table has that this description cannot hold, each as in "check positive_price". */
-  final List<String> omitted;
+  public final List<String> omitted;
 
-  SourceTable(
+  public SourceTable(
       String name,
       String sql,
       List<SourceColumn> columns,
@@ -113,11 +113,11 @@ public final class SourceTable {
         .orElse(emptyList());
   }
 
-  static SourceTable keyless(String sql, List<SourceColumn> columns) {
+  public static SourceTable keyless(String sql, List<SourceColumn> columns) {
     return new SourceTable("", sql, columns, emptyList(), emptyList(), "", emptyList());
   }
 
-  SourceTable retyped(SourceColumn column, SourceType type) {
+  public SourceTable retyped(SourceColumn column, SourceType type) {
     List<SourceColumn> changed = new ArrayList<>(columns);
     changed.set(
         columnNames().indexOf(column.name),
@@ -126,7 +126,7 @@ public final class SourceTable {
   }
 
   /** This table with other names for its columns, by position. */
-  SourceTable renamed(List<String> names) {
+  public SourceTable renamed(List<String> names) {
     if (names.size() != columns.size()) {
       throw new WriterException(
           "column lists " + names.size() + " columns, but the reader has " + columns.size());
@@ -142,7 +142,7 @@ public final class SourceTable {
    * A table of other columns, each of which is this table's column in {@code origins} at the same
    * position. It keeps the keys that lie within them.
    */
-  SourceTable selecting(String rows, List<SourceColumn> selected, List<String> origins) {
+  public SourceTable selecting(String rows, List<SourceColumn> selected, List<String> origins) {
     List<Key> kept = new ArrayList<>();
     List<String> lost = new ArrayList<>(omitted);
     for (Key key : keys) {

@@ -7,7 +7,7 @@ import java.util.List;
 /** A column's type, as its source names it. */
 public final class SourceType {
   /** A PostgreSQL {@code numeric} without a precision, sized by the values that it holds. */
-  static final String MEASURED_NUMERIC = "measured numeric";
+  public static final String MEASURED_NUMERIC = "measured numeric";
 
   public final Engine engine;
 
@@ -28,7 +28,7 @@ public final class SourceType {
   /** The labels of an ENUM or a SET. */
   public final List<String> labels;
 
-  SourceType(
+  public SourceType(
       Engine engine, String name, int size, int scale, boolean unsigned, List<String> labels) {
     this.engine = engine;
     this.name = name;
@@ -58,7 +58,7 @@ public final class SourceType {
         || (engine == Engine.MYSQL && name.matches("geom.*|(multi)?(point|linestring|polygon)"));
   }
 
-  static SourceType of(Engine engine, String name, int size, int scale) {
+  public static SourceType of(Engine engine, String name, int size, int scale) {
     return new SourceType(engine, name, size, scale, false, emptyList());
   }
 }

@@ -31,7 +31,7 @@ public final class TargetLogin {
   private static final Duration LOGIN_PATIENCE = Duration.ofSeconds(2);
 
   /** Instants travel in UTC, an id of 0 stays 0, and the source has judged the foreign keys. */
-  static final List<String> SESSION =
+  public static final List<String> SESSION =
       Collections.unmodifiableList(
           asList(
               "SET time_zone = '+00:00'",
@@ -91,7 +91,7 @@ public final class TargetLogin {
     return connectOutsideDatabase(config, config.destinations.get(0).url);
   }
 
-  static Server connectOutsideDatabase(WriterConfig config, JdbcUrl url) {
+  public static Server connectOutsideDatabase(WriterConfig config, JdbcUrl url) {
     StringJoiner outside =
         new StringJoiner("&", url.ofAllHosts().replaceFirst("[^/]*$", "") + "?", "");
     url.options()

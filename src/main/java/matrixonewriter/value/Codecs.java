@@ -1,7 +1,7 @@
 package matrixonewriter.value;
 
 import java.util.function.LongToIntFunction;
-import matrixonewriter.server.Column;
+import matrixonewriter.schema.Column;
 import matrixonewriter.server.Dialect;
 import matrixonewriter.server.Trait;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package matrixonewriter.value;
 
 import java.util.Locale;
-import matrixonewriter.server.Column;
+import matrixonewriter.schema.Column;
 import matrixonewriter.server.Dialect;
 
 /**

@@ -2,7 +2,7 @@ package matrixonewriter.verify;
 
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import matrixonewriter.server.Column;
+import matrixonewriter.schema.Column;
 import matrixonewriter.server.Sql;
 import matrixonewriter.source.Engine;
 import matrixonewriter.source.SourceColumn;

@@ -7,10 +7,10 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.function.Consumer;
+import matrixonewriter.reader.SourceLogin;
 import matrixonewriter.server.Server;
 import matrixonewriter.source.Engine;
 import matrixonewriter.source.SourceConnection;
-import matrixonewriter.source.SourceLogin;
 
 /** Streams a table's rows from either side, in whatever order its server finds them. */
 final class Scanner {

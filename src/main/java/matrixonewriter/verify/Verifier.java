@@ -18,12 +18,12 @@ import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.server.Column;
+import matrixonewriter.reader.SourceLogin;
+import matrixonewriter.schema.Column;
 import matrixonewriter.server.Server;
 import matrixonewriter.server.Sql;
 import matrixonewriter.source.SourceColumn;
 import matrixonewriter.source.SourceConnection;
-import matrixonewriter.source.SourceLogin;
 import matrixonewriter.source.SourceTable;
 import org.jspecify.annotations.Nullable;
 

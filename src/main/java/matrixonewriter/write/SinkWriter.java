@@ -5,6 +5,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.reader.Records;
 import matrixonewriter.server.Threads;
 import org.jspecify.annotations.Nullable;
 

@@ -16,7 +16,7 @@ import java.util.TimeZone;
 import java.util.TreeSet;
 import java.util.function.LongToIntFunction;
 import java.util.stream.Stream;
-import matrixonewriter.server.Column;
+import matrixonewriter.schema.Column;
 import matrixonewriter.server.Dialect;
 import org.junit.jupiter.api.Test;
 

@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import matrixonewriter.server.Column;
+import matrixonewriter.schema.Column;
 import matrixonewriter.server.Dialect;
 
 /** Runs codecs with no server. */

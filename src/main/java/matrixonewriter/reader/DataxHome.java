@@ -1,0 +1,72 @@
+package matrixonewriter.reader;
+
+import static java.util.stream.Collectors.toList;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import matrixonewriter.config.WriterException;
+
+/** The folders of the DataX that the plugin is installed in. */
+public final class DataxHome {
+  /** The system property in which datax.py names DataX's folder. */
+  public static final String PROPERTY = "datax.home";
+
+  /** Sees the JDK's classes and no others. */
+  public static final ClassLoader JDK = ClassLoader.getSystemClassLoader().getParent();
+
+  private static final Map<Path, ClassLoader> READERS = new ConcurrentHashMap<>();
+
+  private DataxHome() {}
+
+  private static Path folderOf(String reader) {
+    return Paths.get(System.getProperty(PROPERTY, ""), "plugin", "reader", reader);
+  }
+
+  static boolean hasReader(String reader) {
+    return Files.isDirectory(folderOf(reader));
+  }
+
+  public static Path readerFolder(String reader) {
+    Path folder = folderOf(reader);
+    if (!hasReader(reader)) {
+      throw new WriterException("DataX's " + reader + " is not installed: there is no " + folder);
+    }
+    return folder;
+  }
+
+  /**
+   * Loads a reader's jars as DataX does: below DataX's own libraries, and apart from the writer.
+   */
+  public static ClassLoader readerClasses(String reader) {
+    return READERS.computeIfAbsent(
+        readerFolder(reader),
+        folder ->
+            new URLClassLoader(
+                jars(folder).toArray(new URL[0]), DataxHome.class.getClassLoader().getParent()));
+  }
+
+  public static List<URL> jars(Path folder) {
+    List<URL> jars = new ArrayList<>();
+    try (Stream<Path> files = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
+      for (Path file : files.sorted().collect(toList())) {
+        if (file.toString().endsWith(".jar")) {
+          jars.add(file.toUri().toURL());
+        }
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return jars;
+  }
+}
