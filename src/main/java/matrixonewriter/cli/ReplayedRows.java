@@ -1,5 +1,8 @@
 package matrixonewriter.cli;
 
+import static matrixonewriter.schema.TypeKind.BIT;
+import static matrixonewriter.schema.TypeKind.GEOMETRY;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -9,14 +12,14 @@ import java.util.regex.Pattern;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.reader.Records;
 import matrixonewriter.schema.Column;
+import matrixonewriter.schema.DataType;
 import matrixonewriter.schema.Table;
+import matrixonewriter.schema.TypeKind;
 import matrixonewriter.value.Values;
 import org.jspecify.annotations.Nullable;
 
 /** The entries of a reject file that name one table and the same columns. One job loads them. */
 final class ReplayedRows {
-  private static final Pattern BINARY = Pattern.compile(".*(binary|blob)");
-
   private static final Pattern CLEARLY_BASE64 =
       Pattern.compile("(?!(0x)?\\p{XDigit}*$|(?i:true|null)$)([A-Za-z0-9+/=]{4})++");
 
@@ -84,11 +87,10 @@ final class ReplayedRows {
     if (entry.base64 != null) {
       return entry.base64.contains(names.get(index));
     }
-    String kind = columns.get(index).kind;
+    DataType type = columns.get(index).type;
     // None of these kinds' texts looks like Base64.
-    boolean bytesOrText = kind.equals("bit") || kind.equals("uuid") || Column.isShape(kind);
-    return BINARY.matcher(kind).matches()
-        || (bytesOrText && CLEARLY_BASE64.matcher(text).matches());
+    boolean bytesOrText = type.is(BIT, TypeKind.UUID, GEOMETRY);
+    return bytesOrText ? CLEARLY_BASE64.matcher(text).matches() : type.isBinary();
   }
 
   private static byte[] decode(RejectEntry entry, String column, String text) {

@@ -2,13 +2,16 @@ package matrixonewriter.config;
 
 import static java.util.Arrays.asList;
 
+import java.io.Serializable;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A table's name without quotes, and its database where that is known. */
-public final class TableName {
+public final class TableName implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   private static final String PART = "`(?:[^`]|``)++`|\"(?:[^\"]|\"\")++\"|[^.`]+";
   private static final Pattern QUALIFIED =
       Pattern.compile("(?:(" + PART + ")\\s*\\.\\s*)?(" + PART + ")");

@@ -1,6 +1,14 @@
 package matrixonewriter.ddl;
 
 import static java.util.stream.Collectors.joining;
+import static matrixonewriter.schema.TypeKind.DATE;
+import static matrixonewriter.schema.TypeKind.DATETIME;
+import static matrixonewriter.schema.TypeKind.DECIMAL;
+import static matrixonewriter.schema.TypeKind.DOUBLE;
+import static matrixonewriter.schema.TypeKind.FLOAT;
+import static matrixonewriter.schema.TypeKind.INSTANT;
+import static matrixonewriter.schema.TypeKind.INTEGER;
+import static matrixonewriter.schema.TypeKind.TIME;
 
 import java.util.List;
 import java.util.Locale;
@@ -174,15 +182,15 @@ public final class TypeMapping {
   public static boolean isRoundedBy(SourceType type, Column column) {
     boolean floating = type.name.matches("float[48]?|double");
     boolean single = type.name.matches("float4?");
-    if (column.kind.matches("datetime|timestamp|time")) {
-      return type.scale > Math.max(0, column.size);
+    if (column.type.is(DATETIME, INSTANT, TIME)) {
+      return type.scale > column.type.scale;
     }
-    if (column.kind.matches("decimal|\\w*int")) {
-      return floating || type.scale > Math.max(0, column.scale);
+    if (column.type.is(DECIMAL, INTEGER)) {
+      return floating || type.scale > column.type.scale;
     }
-    if (column.kind.matches("float|double")) {
-      return !floating || (column.kind.equals("float") && !single);
+    if (column.type.is(FLOAT, DOUBLE)) {
+      return !floating || (column.type.is(FLOAT) && !single);
     }
-    return column.kind.equals("date") && type.isDated() && !type.name.equals("date");
+    return column.type.is(DATE) && type.isDated() && !type.name.equals("date");
   }
 }

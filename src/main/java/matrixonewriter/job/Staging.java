@@ -10,6 +10,7 @@ import matrixonewriter.config.Publish;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.conflict.ConflictStrategy;
+import matrixonewriter.schema.ForeignKey;
 import matrixonewriter.schema.Table;
 import matrixonewriter.send.Layout;
 import matrixonewriter.server.Catalog;
@@ -58,7 +59,7 @@ final class Staging {
     Catalog.Entry entry = new Catalog(connection, target.server.info()).entry(name);
     signature = entry.signature;
     // A parent that the job publishes too can be judged only once both tables have their rows.
-    List<Table.ForeignKey> parents =
+    List<ForeignKey> parents =
         new ArrayList<>(into.table.foreignKeys == null ? emptyList() : into.table.foreignKeys);
     parents.removeIf(key -> siblings.contains(key.parent));
     layout =

@@ -10,7 +10,7 @@ import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import matrixonewriter.config.TableName;
 import matrixonewriter.schema.Column;
-import matrixonewriter.schema.Table;
+import matrixonewriter.schema.Index;
 import matrixonewriter.schema.TableFeatures;
 import matrixonewriter.send.Field;
 import matrixonewriter.send.Key;
@@ -25,7 +25,7 @@ final class StagingDefinition {
   /** With the target's own rules for NULL and AUTO_INCREMENT, which the writer applies. */
   final List<Column> columns = new ArrayList<>();
 
-  final List<Table.UniqueKey> keys = new ArrayList<>();
+  final List<Index> keys = new ArrayList<>();
   private final StringJoiner clauses = new StringJoiner(", ", " (", ")");
   private final Layout target;
 
@@ -79,7 +79,7 @@ final class StagingDefinition {
 
   private void addSent(Column column) {
     columns.add(column);
-    clauses.add(Sql.name(column.name) + " " + column.declaredType);
+    clauses.add(Sql.name(column.name) + " " + column.declaredType());
   }
 
   /** A constraint may name a default or a generated value. */
@@ -126,7 +126,7 @@ final class StagingDefinition {
     // A primary key cannot be NULL until the target generates it.
     boolean primary = key.isPrimary() && !key.has(target.autoIncrement);
     keys.add(
-        new Table.UniqueKey(
+        new Index(
             key.isPrimary() && !primary ? "primary key" : key.name, key.columns, key.prefixes));
     StringJoiner parts = new StringJoiner(", ", primary ? "PRIMARY KEY (" : "UNIQUE KEY (", ")");
     for (int part = 0; part < key.columns.size(); part++) {

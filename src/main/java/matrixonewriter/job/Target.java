@@ -11,7 +11,9 @@ import matrixonewriter.config.WriterConfig;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.conflict.ConflictStrategy;
 import matrixonewriter.schema.Column;
+import matrixonewriter.schema.DataType;
 import matrixonewriter.schema.Table;
+import matrixonewriter.schema.TypeKind;
 import matrixonewriter.send.ColumnMapping;
 import matrixonewriter.send.Layout;
 import matrixonewriter.send.Routes;
@@ -126,9 +128,9 @@ final class Target {
     return layout.mapping.listed.stream()
         .map(
             name ->
-                table.hasColumn(name)
-                    ? table.column(name)
-                    : new Column(name, "text", true, false, null, null, null))
+                table
+                    .find(name)
+                    .orElseGet(() -> Column.of(name, DataType.of(TypeKind.TEXT, "text"))))
         .collect(toList());
   }
 }

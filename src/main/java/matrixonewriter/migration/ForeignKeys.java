@@ -4,11 +4,9 @@ import static java.util.stream.Collectors.toList;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.StringJoiner;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.schema.Table;
 import matrixonewriter.server.Sql;
 import matrixonewriter.server.TargetConnection;
 import matrixonewriter.source.SourceTable;
@@ -102,9 +100,7 @@ final class ForeignKeys {
   private List<ForeignKey> missing(SourceTable table) {
     List<ForeignKey> missing = new ArrayList<>(table.foreignKeys);
     if (!missing.isEmpty() && plan.exists(table.name)) {
-      List<Table.ForeignKey> stored = plan.stored(table.name).foreignKeys;
-      for (Table.ForeignKey had :
-          stored == null ? Collections.<Table.ForeignKey>emptyList() : stored) {
+      for (matrixonewriter.schema.ForeignKey had : plan.stored(table.name).visibleForeignKeys()) {
         missing.removeIf(
             key ->
                 key.parent.equalsIgnoreCase(had.parent.name())

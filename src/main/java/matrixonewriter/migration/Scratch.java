@@ -41,7 +41,7 @@ final class Scratch implements AutoCloseable {
 
   static Map<String, String> columnsLike(Table table, List<String> names) {
     Map<String, String> columns = new LinkedHashMap<>();
-    names.forEach(name -> columns.put(name, table.column(name).declaredType));
+    names.forEach(name -> columns.put(name, table.column(name).declaredType()));
     return columns;
   }
 

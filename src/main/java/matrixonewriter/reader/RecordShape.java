@@ -1,6 +1,7 @@
 package matrixonewriter.reader;
 
 import static java.util.stream.Collectors.toList;
+import static matrixonewriter.schema.TypeKind.INSTANT;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -113,7 +114,7 @@ final class RecordShape {
             .collect(toList());
     return IntStream.range(0, Math.min(columns.size(), targets.size()))
         .filter(place -> columns.get(place).type.isInstant())
-        .filter(place -> targets.get(place).kind.equals("timestamp"))
+        .filter(place -> targets.get(place).type.is(INSTANT))
         .toArray();
   }
 

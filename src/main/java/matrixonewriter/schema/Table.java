@@ -1,51 +1,24 @@
 package matrixonewriter.schema;
 
+import static java.util.Collections.emptyList;
 import static java.util.stream.Collectors.toList;
 
+import java.io.Serializable;
 import java.util.List;
+import java.util.Optional;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
 import org.jspecify.annotations.Nullable;
 
-/** A table as the catalog describes it. */
-public final class Table {
-  /** A primary or unique key. */
-  public static final class UniqueKey {
-    public final String name;
-    public final List<String> columns;
-
-    /** For each column, how many of its first characters count, or 0 for all. */
-    public final List<Integer> prefixes;
-
-    public UniqueKey(String name, List<String> columns, List<Integer> prefixes) {
-      this.name = name;
-      this.columns = columns;
-      this.prefixes = prefixes;
-    }
-
-    public boolean isPrimary() {
-      return name.equals("PRIMARY");
-    }
-  }
-
-  /** A foreign key. */
-  public static final class ForeignKey {
-    public final List<String> columns;
-    public final TableName parent;
-    public final List<String> parentColumns;
-
-    public ForeignKey(List<String> columns, TableName parent, List<String> parentColumns) {
-      this.columns = columns;
-      this.parent = parent;
-      this.parentColumns = parentColumns;
-    }
-  }
+/** A table of a source or of a target, as its catalog describes it. */
+public final class Table implements Serializable {
+  private static final long serialVersionUID = 1L;
 
   public final TableName name;
   public final List<Column> columns;
 
-  /** The primary key comes first. */
-  public final List<UniqueKey> keys;
+  /** The unique keys. The primary key comes first. */
+  public final List<Index> keys;
 
   /** Null where the table has some but the user may not read its definition. */
   public final @Nullable List<ForeignKey> foreignKeys;
@@ -58,7 +31,7 @@ public final class Table {
   public Table(
       TableName name,
       List<Column> columns,
-      List<UniqueKey> keys,
+      List<Index> keys,
       @Nullable List<ForeignKey> foreignKeys,
       @Nullable List<List<String>> referencedColumns,
       TableFeatures features) {
@@ -79,23 +52,41 @@ public final class Table {
     return referencedColumns == null || !referencedColumns.isEmpty();
   }
 
+  public List<ForeignKey> visibleForeignKeys() {
+    return foreignKeys == null ? emptyList() : foreignKeys;
+  }
+
+  public Optional<Column> find(String wanted) {
+    return columns.stream().filter(column -> column.name.equalsIgnoreCase(wanted)).findFirst();
+  }
+
   public boolean hasColumn(String wanted) {
-    return columns.stream().anyMatch(column -> column.name.equalsIgnoreCase(wanted));
+    return find(wanted).isPresent();
   }
 
   public Column column(String wanted) {
-    for (Column column : columns) {
-      if (column.name.equalsIgnoreCase(wanted)) {
-        return column;
-      }
-    }
-    throw new WriterException(
-        "table "
-            + name
-            + " has no column '"
-            + wanted
-            + "'; it has "
-            + String.join(", ", columnNames()));
+    return find(wanted)
+        .orElseThrow(
+            () ->
+                new WriterException(
+                    "table "
+                        + name
+                        + " has no column '"
+                        + wanted
+                        + "'; it has "
+                        + String.join(", ", columnNames())));
+  }
+
+  /**
+   * The columns that tell rows apart: the primary key, or else a unique key without NULLs. Empty
+   * where there is neither.
+   */
+  public List<Column> rowKey() {
+    return keys.stream()
+        .map(key -> key.columns.stream().map(this::column).collect(toList()))
+        .filter(parts -> parts.stream().noneMatch(part -> part.nullable))
+        .findFirst()
+        .orElse(emptyList());
   }
 
   public List<String> columnNames() {

@@ -29,16 +29,17 @@ public final class TableDefinition {
               + ",?)++\\)|(?:float|double)\\(\\d+,\\d+\\))");
   private static final Pattern FOREIGN_KEY =
       Pattern.compile(
-          "CONSTRAINT "
+          "CONSTRAINT ("
               + NAME
-              + " FOREIGN KEY "
+              + ") FOREIGN KEY "
               + NAMES
               + " REFERENCES ("
               + NAME
               + "(?:\\."
               + NAME
               + ")?) ?"
-              + NAMES);
+              + NAMES
+              + "(.*)");
   private static final Pattern CHECK =
       Pattern.compile("(?s)CONSTRAINT " + NAME + " (CHECK ?\\(.*\\))");
   private static final Pattern PARTITIONING =
@@ -124,13 +125,28 @@ public final class TableDefinition {
     return types;
   }
 
-  public List<Table.ForeignKey> foreignKeys(TableName child) {
-    List<Table.ForeignKey> keys = new ArrayList<>();
+  public List<ForeignKey> foreignKeys(TableName child) {
+    List<ForeignKey> keys = new ArrayList<>();
     for (Matcher key : matching(FOREIGN_KEY)) {
-      TableName parent = TableName.parse("parent table", key.group(2)).orIn(child.database());
-      keys.add(new Table.ForeignKey(names(key.group(1)), parent, names(key.group(3))));
+      TableName parent = TableName.parse("parent table", key.group(3)).orIn(child.database());
+      keys.add(
+          new ForeignKey(
+              TableName.unquote(key.group(1)),
+              names(key.group(2)),
+              parent,
+              names(key.group(4)),
+              rule(key.group(5), "DELETE"),
+              rule(key.group(5), "UPDATE")));
     }
     return keys;
+  }
+
+  private static ForeignKey.Rule rule(String rules, String event) {
+    Matcher rule =
+        Pattern.compile("ON " + event + " (CASCADE|SET[ _](NULL|DEFAULT))").matcher(rules);
+    return rule.find()
+        ? ForeignKey.Rule.valueOf(rule.group(1).replace(' ', '_'))
+        : ForeignKey.Rule.RESTRICT;
   }
 
   /** Each enforced CHECK, without its name, which need not be free in another table. */

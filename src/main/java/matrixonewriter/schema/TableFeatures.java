@@ -3,12 +3,15 @@ package matrixonewriter.schema;
 import static java.util.Collections.emptyList;
 import static java.util.Collections.emptyMap;
 
+import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a table has besides its columns and keys. */
-public final class TableFeatures {
+public final class TableFeatures implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   public static final TableFeatures NONE =
       new TableFeatures(null, false, false, false, null, emptyList(), emptyMap());
 

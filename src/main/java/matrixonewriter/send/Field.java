@@ -5,6 +5,8 @@ import java.util.Collections;
 import java.util.List;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.schema.Column;
+import matrixonewriter.schema.Index;
+import matrixonewriter.schema.MysqlTypes;
 import matrixonewriter.schema.Table;
 import matrixonewriter.value.Codec;
 import matrixonewriter.value.Codecs;
@@ -50,12 +52,11 @@ public final class Field {
   }
 
   private static Column internal(String name, String type) {
-    return new Column(name, type, true, false, null, null, null);
+    return Column.of(name, MysqlTypes.parse(type));
   }
 
   /** The fields for a table, in its order. A generated column has none, even if it is listed. */
-  static List<Field> all(
-      Table table, List<Table.UniqueKey> keys, ColumnMapping mapping, Codecs codecs) {
+  static List<Field> all(Table table, List<Index> keys, ColumnMapping mapping, Codecs codecs) {
     for (String listed : mapping.listed) {
       if (!mapping.isMarker(listed)) {
         table.column(listed);
@@ -93,12 +94,12 @@ public final class Field {
 
   /** Whether two values are equal only if the writer encodes them alike. */
   boolean comparesAsBytes() {
-    return !column.collated;
+    return !column.isCollated();
   }
 
   /** The column's type in a scratch table. */
   String scratchType() {
-    return carrierType == null ? column.declaredType : carrierType;
+    return carrierType == null ? column.declaredType() : carrierType;
   }
 
   /** An SQL operand with this column's value, in the form in which keys are compared and read. */

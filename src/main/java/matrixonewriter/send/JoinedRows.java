@@ -2,6 +2,7 @@ package matrixonewriter.send;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+import static matrixonewriter.schema.TypeKind.ENUM;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -151,7 +152,7 @@ public final class JoinedRows {
       throws SQLException {
     Field assigned = layout.fields.get(field);
     // Older servers give an ENUM only as its label.
-    boolean byLabel = assigned.column.kind.equals("enum");
+    boolean byLabel = assigned.column.type.is(ENUM);
     String operand = "s." + name(field);
     String text = "CAST(" + (byLabel ? operand : assigned.comparable(operand)) + " AS CHAR)";
     List<@Nullable String> values = new ArrayList<>();
@@ -224,7 +225,7 @@ public final class JoinedRows {
       Field field = key.part(part);
       String given = "s." + name(key.fields[part]);
       if (carried && field.carrierType != null && field.codec.comparedAs() == null) {
-        given = "CAST(" + given + " AS " + field.column.declaredType + ")";
+        given = "CAST(" + given + " AS " + field.column.declaredType() + ")";
       }
       parts.add(key.column(part, "t.") + " = " + key.comparable(part, given));
     }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toList;
 import java.util.Arrays;
 import java.util.List;
 import matrixonewriter.config.TableName;
+import matrixonewriter.schema.Index;
 import matrixonewriter.server.Sql;
 import matrixonewriter.value.Binding;
 import matrixonewriter.value.FieldBuffer;
@@ -47,7 +48,7 @@ public final class Key {
   }
 
   public boolean isPrimary() {
-    return name.equals("PRIMARY");
+    return name.equals(Index.PRIMARY);
   }
 
   public boolean isPrefixed() {

@@ -2,6 +2,9 @@ package matrixonewriter.send;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static matrixonewriter.schema.TypeKind.CHAR;
+import static matrixonewriter.schema.TypeKind.INTEGER;
+import static matrixonewriter.schema.TypeKind.VARCHAR;
 
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -106,7 +109,7 @@ final class KeyCondition {
 
   /** Whether several values of this key cannot go as a list. */
   static boolean needsSubquery(Layout layout, Key key) {
-    boolean plain = key.fields.length == 1 && key.part(0).column.kind.matches("\\w*int|\\w*char");
+    boolean plain = key.fields.length == 1 && key.part(0).column.type.is(INTEGER, CHAR, VARCHAR);
     return !plain && layout.dialect.has(Trait.TUPLE_LISTS_EXPAND);
   }
 

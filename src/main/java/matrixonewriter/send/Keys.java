@@ -12,6 +12,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
 import matrixonewriter.schema.Column;
+import matrixonewriter.schema.ForeignKey;
+import matrixonewriter.schema.Index;
 import matrixonewriter.schema.Table;
 import org.jspecify.annotations.Nullable;
 
@@ -51,8 +53,7 @@ public final class Keys {
             .orElse(null);
     List<Key> others = new ArrayList<>();
     Map<Key, Key> own = new LinkedHashMap<>();
-    for (Table.ForeignKey reference :
-        table.foreignKeys == null ? Collections.<Table.ForeignKey>emptyList() : table.foreignKeys) {
+    for (ForeignKey reference : table.visibleForeignKeys()) {
       Key referring = toParent(reference, reference.columns);
       Key referred = toParent(reference, reference.parentColumns);
       if (referring != null && !reference.parent.equals(table.name)) {
@@ -76,9 +77,9 @@ public final class Keys {
                 .collect(toList());
   }
 
-  List<Key> comparable(List<Table.UniqueKey> keys) {
+  List<Key> comparable(List<Index> keys) {
     List<Key> supplied = new ArrayList<>();
-    for (Table.UniqueKey key : keys) {
+    for (Index key : keys) {
       int[] found = comparableFields(key.columns);
       if (found != null) {
         supplied.add(new Key(key.name, table.name, key.columns, key.prefixes, found, fields));
@@ -87,7 +88,7 @@ public final class Keys {
     return Collections.unmodifiableList(supplied);
   }
 
-  private @Nullable Key toParent(Table.ForeignKey reference, List<String> ownColumns) {
+  private @Nullable Key toParent(ForeignKey reference, List<String> ownColumns) {
     int[] found = comparableFields(ownColumns);
     return found == null
         ? null

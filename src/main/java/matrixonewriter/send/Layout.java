@@ -1,6 +1,16 @@
 package matrixonewriter.send;
 
 import static java.util.stream.Collectors.toList;
+import static matrixonewriter.schema.TypeKind.CHAR;
+import static matrixonewriter.schema.TypeKind.DATE;
+import static matrixonewriter.schema.TypeKind.DATETIME;
+import static matrixonewriter.schema.TypeKind.DECIMAL;
+import static matrixonewriter.schema.TypeKind.DOUBLE;
+import static matrixonewriter.schema.TypeKind.FLOAT;
+import static matrixonewriter.schema.TypeKind.INSTANT;
+import static matrixonewriter.schema.TypeKind.INTEGER;
+import static matrixonewriter.schema.TypeKind.VARCHAR;
+import static matrixonewriter.schema.TypeKind.YEAR;
 
 import java.util.Arrays;
 import java.util.List;
@@ -8,6 +18,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.schema.Column;
+import matrixonewriter.schema.Index;
 import matrixonewriter.schema.Table;
 import matrixonewriter.server.Dialect;
 import matrixonewriter.server.Sql;
@@ -18,9 +29,6 @@ import org.jspecify.annotations.Nullable;
 /** How a job's records map onto one table: the fields that are sent, and the keys they supply. */
 public final class Layout {
   public static final int NONE = -1;
-
-  private static final String VERSION_KINDS =
-      "\\w*int|decimal|float|double|year|date|datetime|timestamp|\\w*char";
 
   public final Table table;
   public final Dialect dialect;
@@ -50,8 +58,7 @@ public final class Layout {
   }
 
   /** For a staging table, whose rows stand for rows with {@code targetKeys}. */
-  public Layout(
-      Table table, List<Table.UniqueKey> targetKeys, ColumnMapping mapping, Codecs codecs) {
+  public Layout(Table table, List<Index> targetKeys, ColumnMapping mapping, Codecs codecs) {
     this.table = table;
     this.mapping = mapping;
     dialect = codecs.dialect;
@@ -71,7 +78,12 @@ public final class Layout {
 
   private int versionField(String column) {
     int field = keys.fieldOf(column);
-    if (field == NONE || !fields.get(field).column.kind.matches(VERSION_KINDS)) {
+    if (field == NONE
+        || !fields
+            .get(field)
+            .column
+            .type
+            .is(INTEGER, DECIMAL, FLOAT, DOUBLE, YEAR, DATE, DATETIME, INSTANT, CHAR, VARCHAR)) {
       throw new WriterException(
           "versionColumn '"
               + column
@@ -94,7 +106,7 @@ public final class Layout {
     }
     for (Field field : fields) {
       if (field.carrierType != null) {
-        return "column " + field.column.name + " is " + field.column.shortType();
+        return "column " + field.column.name + " is " + field.column.type;
       }
     }
     return quirks.directObstacle;

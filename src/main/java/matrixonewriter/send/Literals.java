@@ -2,6 +2,7 @@ package matrixonewriter.send;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static matrixonewriter.schema.TypeKind.ENUM;
 
 import matrixonewriter.server.SqlBuffer;
 import matrixonewriter.value.Binding;
@@ -40,10 +41,11 @@ final class Literals {
   }
 
   static void appendStored(SqlBuffer sql, Field field, byte[] bytes, int from, int to) {
-    if (field.column.kind.equals("enum") && field.codec.binding == Binding.NUMBER) {
+    if (field.column.type.is(ENUM) && field.codec.binding == Binding.NUMBER) {
       // A statement would take a position for a label where one matches.
       sql.text(
-          field.column.labels.get(Integer.parseInt(new String(bytes, from, to - from, UTF_8)) - 1));
+          field.column.type.labels.get(
+              Integer.parseInt(new String(bytes, from, to - from, UTF_8)) - 1));
     } else if (field.carrierType != null && field.codec.binding == Binding.TEXT) {
       sql.sql(field.codec.fromText(new SqlBuffer().text(bytes, from, to).toString()));
     } else {

@@ -1,5 +1,7 @@
 package matrixonewriter.send;
 
+import static matrixonewriter.schema.TypeKind.JSON;
+
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -135,10 +137,10 @@ public final class Loader {
     if (!layout.dialect.has(Trait.LOAD_CONVERTS_BY_SET) || field.carrierType != null) {
       return null;
     }
-    if (!field.column.labels.isEmpty() && field.codec.binding == Binding.NUMBER) {
+    if (!field.column.type.labels.isEmpty() && field.codec.binding == Binding.NUMBER) {
       return "CAST(" + variable + " AS UNSIGNED)";
     }
-    return field.column.kind.equals("json") || !field.column.utf8
+    return field.column.type.is(JSON) || !field.column.isUtf8()
         ? "CONVERT(" + variable + " USING utf8mb4)"
         : null;
   }

@@ -2,14 +2,24 @@ package matrixonewriter.send;
 
 import static java.util.Collections.singletonList;
 import static java.util.stream.Collectors.toList;
+import static matrixonewriter.schema.TypeKind.BINARY;
+import static matrixonewriter.schema.TypeKind.BIT;
+import static matrixonewriter.schema.TypeKind.DECIMAL;
+import static matrixonewriter.schema.TypeKind.DOUBLE_VECTOR;
+import static matrixonewriter.schema.TypeKind.ENUM;
+import static matrixonewriter.schema.TypeKind.FLOAT_VECTOR;
+import static matrixonewriter.schema.TypeKind.SET;
+import static matrixonewriter.schema.TypeKind.VARBINARY;
+import static matrixonewriter.schema.TypeKind.YEAR;
 
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import matrixonewriter.schema.Column;
+import matrixonewriter.schema.DataType;
 import matrixonewriter.schema.Table;
+import matrixonewriter.schema.TypeKind;
 import matrixonewriter.server.Dialect;
 import matrixonewriter.server.Trait;
 import org.jspecify.annotations.Nullable;
@@ -52,14 +62,14 @@ public final class Quirks {
     // Older servers plan statements on such tables by other code, which has faults of its own.
     boolean olderPlanner = related || table.features.hasSpecialIndex;
     boolean binaryKey =
-        dialect.has(Trait.BINARY_KEY_SORT_PANICS) && hasLoneKey(table, "binary|varbinary");
+        dialect.has(Trait.BINARY_KEY_SORT_PANICS) && hasLoneKey(table, BINARY, VARBINARY);
     int cells = table.columns.size() + 2 * table.keys.size();
     maxRows =
         binaryKey
             ? Math.max(1, Math.min(UNSORTED_ROWS, UNSORTED_BYTES / CELL_BYTES / cells))
             : Integer.MAX_VALUE;
     maxBytes = binaryKey ? UNSORTED_BYTES : Integer.MAX_VALUE;
-    if (dialect.has(Trait.KEY_CHECK_CRASHES_ON_TYPES) && hasLoneKey(table, "bit|year")) {
+    if (dialect.has(Trait.KEY_CHECK_CRASHES_ON_TYPES) && hasLoneKey(table, BIT, YEAR)) {
       directObstacle = "a load's key check crashes the server on a BIT or YEAR key";
     } else {
       directObstacle =
@@ -89,27 +99,27 @@ public final class Quirks {
   }
 
   /** Whether some key is one column of one of these kinds. */
-  private static boolean hasLoneKey(Table table, String kinds) {
+  private static boolean hasLoneKey(Table table, TypeKind... kinds) {
     return table.keys.stream()
         .anyMatch(
-            key -> key.columns.size() == 1 && table.column(key.columns.get(0)).kind.matches(kinds));
+            key -> key.columns.size() == 1 && table.column(key.columns.get(0)).type.is(kinds));
   }
 
   /** A load and a SELECT clause are free of this fault. */
   boolean valuesConvertTwice(Field field) {
-    return dialect.has(Trait.VALUES_CONVERT_ENUM_TWICE) && field.column.hasPositionForLabel();
+    return dialect.has(Trait.VALUES_CONVERT_ENUM_TWICE) && field.column.type.hasPositionForLabel();
   }
 
   boolean updateConvertsTwice(Field field) {
-    return dialect.has(Trait.UPDATE_CONVERTS_ENUM_TWICE) && field.column.hasPositionForLabel();
+    return dialect.has(Trait.UPDATE_CONVERTS_ENUM_TWICE) && field.column.type.hasPositionForLabel();
   }
 
   /** Whether an UPDATE can take the column's new value from a joined table. */
   boolean assignsFromJoin(Field field) {
-    Column column = field.column;
+    DataType type = field.column.type;
     boolean lacking =
-        column.kind.matches("year|vecf\\d+") || (column.kind.equals("decimal") && column.size > 38);
-    return !(dialect.has(Trait.LABELS_NEED_CONSTANTS) && column.kind.matches("enum|set"))
+        type.is(YEAR, FLOAT_VECTOR, DOUBLE_VECTOR) || (type.is(DECIMAL) && type.size > 38);
+    return !(dialect.has(Trait.LABELS_NEED_CONSTANTS) && type.is(ENUM, SET))
         && !(dialect.has(Trait.JOINED_UPDATE_LACKS_TYPES) && lacking);
   }
 

@@ -1,7 +1,7 @@
 package matrixonewriter.send;
 
 import java.sql.SQLException;
-import matrixonewriter.schema.Table;
+import matrixonewriter.schema.Index;
 import matrixonewriter.server.TargetConnection;
 import matrixonewriter.server.Trait;
 
@@ -62,7 +62,7 @@ public final class TableLock {
   public boolean mayCrossOthers() {
     boolean ordered =
         layout.dialect.has(Trait.JOIN_LOCKS_TABLE_ALONE)
-            || layout.table.keys.stream().anyMatch(Table.UniqueKey::isPrimary);
+            || layout.table.keys.stream().anyMatch(Index::isPrimary);
     return hasUniqueIndex(layout) && !(tableFirst && ordered);
   }
 }

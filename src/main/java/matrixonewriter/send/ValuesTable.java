@@ -1,9 +1,22 @@
 package matrixonewriter.send;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static matrixonewriter.schema.TypeKind.BOOLEAN;
+import static matrixonewriter.schema.TypeKind.CHAR;
+import static matrixonewriter.schema.TypeKind.DATE;
+import static matrixonewriter.schema.TypeKind.DATETIME;
+import static matrixonewriter.schema.TypeKind.DECIMAL;
+import static matrixonewriter.schema.TypeKind.DOUBLE;
+import static matrixonewriter.schema.TypeKind.FLOAT;
+import static matrixonewriter.schema.TypeKind.INSTANT;
+import static matrixonewriter.schema.TypeKind.INTEGER;
+import static matrixonewriter.schema.TypeKind.TEXT;
+import static matrixonewriter.schema.TypeKind.TIME;
+import static matrixonewriter.schema.TypeKind.VARCHAR;
 
 import java.util.Arrays;
 import java.util.BitSet;
+import matrixonewriter.schema.TypeKind;
 import matrixonewriter.server.Sql;
 import matrixonewriter.server.SqlBuffer;
 import matrixonewriter.value.Binding;
@@ -15,8 +28,20 @@ final class ValuesTable {
 
   /** Whether the server casts this column's values from text without loss. */
   static boolean carries(Field field) {
-    return field.column.kind.matches(
-        "\\w*int|bool|decimal|float|double|\\w*char|\\w*text|date|datetime|timestamp|time|uuid");
+    return field.column.type.is(
+        INTEGER,
+        BOOLEAN,
+        DECIMAL,
+        FLOAT,
+        DOUBLE,
+        CHAR,
+        VARCHAR,
+        TEXT,
+        DATE,
+        DATETIME,
+        INSTANT,
+        TIME,
+        TypeKind.UUID);
   }
 
   /** Each column has its field's name, and the type in which it is compared. */
@@ -37,7 +62,7 @@ final class ValuesTable {
               (index == 0 ? "CAST(" : ", CAST(")
                   + text
                   + " AS "
-                  + (type == null ? field.column.declaredType : type)
+                  + (type == null ? field.column.declaredType() : type)
                   + ") AS ")
           .sql(Sql.name(field.column.name));
     }

@@ -2,12 +2,15 @@ package matrixonewriter.send;
 
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
+import static matrixonewriter.schema.TypeKind.ENUM;
+import static matrixonewriter.schema.TypeKind.GEOMETRY;
+import static matrixonewriter.schema.TypeKind.SET;
 
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.schema.Table;
+import matrixonewriter.schema.Index;
 import matrixonewriter.server.Sql;
 
 /** The parts of a statement that are the same wherever its rows come from. */
@@ -62,9 +65,7 @@ public final class WriteSql {
   /** The assignments that give unsent columns their defaults, but for those that name the row. */
   List<String> resets(Action action, String alias) {
     List<String> naming = new ArrayList<>();
-    layout.table.keys.stream()
-        .filter(Table.UniqueKey::isPrimary)
-        .forEach(key -> naming.addAll(key.columns));
+    layout.table.keys.stream().filter(Index::isPrimary).forEach(key -> naming.addAll(key.columns));
     if (layout.table.referencedColumns != null) {
       layout.table.referencedColumns.forEach(naming::addAll);
     }
@@ -92,7 +93,7 @@ public final class WriteSql {
             "this job would UPDATE the ENUM column "
                 + field.column.name
                 + ", and MatrixOne then stores the wrong label if some labels are numbers, "
-                + (field.column.labels.isEmpty()
+                + (field.column.type.labels.isEmpty()
                     ? "which this user needs SHOW TABLES to rule out"
                     : "as here")
                 + ". Leave it out of updateColumn, or rename the labels");
@@ -119,7 +120,7 @@ public final class WriteSql {
         + " SET "
         + column
         + " = "
-        + (field.column.kind.matches("enum|set") ? "1" : column)
+        + (field.column.type.is(ENUM, SET) ? "1" : column)
         + " WHERE 1 = 0";
   }
 
@@ -134,7 +135,7 @@ public final class WriteSql {
   private String withoutRows(Action action, String source) {
     // A server without shapes cannot make one of a selected NULL.
     int[] fields =
-        layout.select(field -> layout.dialect.hasShapes() || !field.column.kind.equals("geometry"));
+        layout.select(field -> layout.dialect.hasShapes() || !field.column.type.is(GEOMETRY));
     return head(action, fields)
         + "SELECT "
         + Arrays.stream(fields)

@@ -13,6 +13,7 @@ import java.util.regex.Pattern;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.schema.Column;
+import matrixonewriter.schema.ForeignKey;
 import matrixonewriter.schema.Table;
 import matrixonewriter.schema.TableDefinition;
 import matrixonewriter.schema.TableFeatures;
@@ -64,7 +65,7 @@ public final class Catalog {
             server.dialect);
     List<List<@Nullable String>> indexRows = indexRows(name);
     List<List<@Nullable String>> references = references(name);
-    List<Table.ForeignKey> foreignKeys =
+    List<ForeignKey> foreignKeys =
         references.stream().anyMatch(row -> child(row).equals(name)) ? null : emptyList();
     boolean partitioned =
         CatalogRows.text(status, 2).contains("partitioned") && hasPartitions(name);

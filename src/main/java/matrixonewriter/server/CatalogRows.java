@@ -13,7 +13,8 @@ import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import matrixonewriter.schema.Column;
-import matrixonewriter.schema.Table;
+import matrixonewriter.schema.Index;
+import matrixonewriter.schema.MysqlTypes;
 import matrixonewriter.schema.TableDefinition;
 import org.jspecify.annotations.Nullable;
 
@@ -64,18 +65,17 @@ final class CatalogRows {
         computed = !given.matches("(?i)-?[\\d.]+|true|false");
       }
     }
-    return new Column(
-        name,
-        type,
-        text(row, 2).equals("YES"),
-        extra.contains("auto_increment"),
-        computed ? null : given,
-        computed ? String.valueOf(given) : null,
-        lacksDetail ? null : row.get(5),
-        extra.contains("stored generated") || extra.contains("virtual generated"));
+    return Column.builder(name, MysqlTypes.parse(type))
+        .nullable(text(row, 2).equals("YES"))
+        .autoIncrement(extra.contains("auto_increment"))
+        .defaultValue(computed ? null : given)
+        .defaultExpression(computed ? String.valueOf(given) : null)
+        .collation(lacksDetail ? null : row.get(5))
+        .generated(extra.contains("stored generated") || extra.contains("virtual generated"))
+        .build();
   }
 
-  static List<Table.UniqueKey> uniqueKeys(List<List<@Nullable String>> indexRows) {
+  static List<Index> uniqueKeys(List<List<@Nullable String>> indexRows) {
     Map<String, Map<Integer, List<@Nullable String>>> parts = new LinkedHashMap<>();
     for (List<@Nullable String> row : indexRows) {
       if (text(row, 1).equals("0") && !text(row, 4).startsWith("__mo_")) {
@@ -84,11 +84,11 @@ final class CatalogRows {
             .put(Integer.parseInt(text(row, 3)), row);
       }
     }
-    List<Table.UniqueKey> keys = new ArrayList<>();
+    List<Index> keys = new ArrayList<>();
     parts.forEach(
         (name, rows) ->
             keys.add(
-                new Table.UniqueKey(
+                new Index(
                     name,
                     rows.values().stream().map(row -> text(row, 4)).collect(toList()),
                     rows.values().stream().map(CatalogRows::prefix).collect(toList()))));

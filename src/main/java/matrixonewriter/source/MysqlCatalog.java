@@ -10,7 +10,8 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import matrixonewriter.config.TableName;
-import matrixonewriter.schema.Column;
+import matrixonewriter.schema.DataType;
+import matrixonewriter.schema.MysqlTypes;
 import matrixonewriter.server.Sql;
 
 /** Reads MySQL's information_schema. */
@@ -101,10 +102,14 @@ public final class MysqlCatalog extends SourceCatalog {
 
   /** From a type as MySQL declares it, such as {@code decimal(12,2) unsigned}. */
   public static SourceType type(String declared) {
-    Column parsed = new Column("", declared, true, false, null, null, null);
-    int scale = parsed.kind.matches("datetime|timestamp|time") ? parsed.size : parsed.scale;
+    DataType parsed = MysqlTypes.parse(declared);
     return new SourceType(
-        Engine.MYSQL, parsed.kind, parsed.size, Math.max(0, scale), parsed.unsigned, parsed.labels);
+        Engine.MYSQL,
+        declared.toLowerCase(Locale.ROOT).split("[ (]", 2)[0],
+        parsed.size,
+        Math.max(0, parsed.scale),
+        parsed.unsigned,
+        parsed.labels);
   }
 
   @Override

@@ -1,7 +1,17 @@
 package matrixonewriter.value;
 
+import static matrixonewriter.schema.TypeKind.BINARY;
+import static matrixonewriter.schema.TypeKind.BIT;
+import static matrixonewriter.schema.TypeKind.DECIMAL;
+import static matrixonewriter.schema.TypeKind.ENUM;
+import static matrixonewriter.schema.TypeKind.FLOAT;
+import static matrixonewriter.schema.TypeKind.INSTANT;
+import static matrixonewriter.schema.TypeKind.YEAR;
+
+import java.util.UUID;
 import java.util.function.LongToIntFunction;
 import matrixonewriter.schema.Column;
+import matrixonewriter.schema.DataType;
 import matrixonewriter.server.Dialect;
 import matrixonewriter.server.Trait;
 import org.jspecify.annotations.Nullable;
@@ -26,12 +36,12 @@ public final class Codecs {
   }
 
   public Codec of(Column column, boolean inKey) {
-    Codec codec = number(column, inKey);
+    Codec codec = number(column.type, inKey);
     if (codec != null) {
       return decimalComma ? new DecimalCommaCodec(codec) : codec;
     }
     codec = string(column);
-    return codec == null ? other(column) : codec;
+    return codec == null ? other(column.type) : codec;
   }
 
   /**
@@ -46,123 +56,103 @@ public final class Codecs {
    * The type that carries a column's values through a scratch table, or null if a load takes them.
    */
   public @Nullable String carrierType(Column column, Codec codec) {
-    if (column.kind.equals("timestamp") && dialect.has(Trait.LOAD_IGNORES_TIME_ZONE)) {
+    if (column.type.is(INSTANT) && dialect.has(Trait.LOAD_IGNORES_TIME_ZONE)) {
       return "DATETIME(6)";
     }
-    if (column.kind.equals("year")) {
+    if (column.type.is(YEAR)) {
       return "SMALLINT";
     }
-    if ((column.kind.equals("bit") && codec.binding == Binding.NUMBER)
+    if ((column.type.is(BIT) && codec.binding == Binding.NUMBER)
         || (codec instanceof SetCodec && ((SetCodec) codec).hasNumberForLabel())) {
       return "BIGINT UNSIGNED";
     }
     boolean asText =
         codec instanceof GeometryCodec
-            || (codec.leavesJudgingToServer() && !column.kind.equals("enum"))
-            || (column.kind.equals("decimal") && column.size > 38);
+            || (codec.leavesJudgingToServer() && !column.type.is(ENUM))
+            || (column.type.is(DECIMAL) && column.type.size > 38);
     return asText ? "LONGTEXT" : null;
   }
 
-  private @Nullable Codec number(Column column, boolean inKey) {
-    switch (column.kind) {
-      case "tinyint":
-        return ExactNumberCodec.integer(8, column.unsigned);
-      case "smallint":
-        return ExactNumberCodec.integer(16, column.unsigned);
-      case "mediumint":
-        return ExactNumberCodec.integer(24, column.unsigned);
-      case "int":
-        return ExactNumberCodec.integer(32, column.unsigned);
-      case "bigint":
-        return ExactNumberCodec.integer(64, column.unsigned);
-      case "decimal":
-        return decimal(column);
-      case "float":
-      case "double":
-        if (inKey && column.size > 0 && column.scale < 0) {
+  private @Nullable Codec number(DataType type, boolean inKey) {
+    switch (type.kind) {
+      case INTEGER:
+        return ExactNumberCodec.integer(type.size, type.unsigned);
+      case DECIMAL:
+        return decimal(type);
+      case FLOAT:
+      case DOUBLE:
+        if (inKey && type.size > 0 && type.scale < 0) {
           // The scale is hidden from this user, so which values are equal is for the server to say.
           return new OpaqueCodec();
         }
         return new FloatCodec(
-            column.kind.equals("float") ? Binding.FLOAT : Binding.DOUBLE,
+            type.is(FLOAT) ? Binding.FLOAT : Binding.DOUBLE,
             inKey,
-            column.scale < 0 ? null : decimal(column));
-      case "bool":
+            type.scale < 0 ? null : decimal(type));
+      case BOOLEAN:
         return new BoolCodec();
-      case "bit":
-        return new BitCodec(Math.max(1, column.size));
-      case "year":
+      case BIT:
+        return new BitCodec(Math.max(1, type.size));
+      case YEAR:
         return new YearCodec();
       default:
         return null;
     }
   }
 
-  private static ExactNumberCodec decimal(Column column) {
-    return ExactNumberCodec.decimal(column.size, Math.max(0, column.scale), column.unsigned);
+  private static ExactNumberCodec decimal(DataType type) {
+    return ExactNumberCodec.decimal(type.size, type.scale, type.unsigned);
   }
 
   private @Nullable Codec string(Column column) {
-    switch (column.kind) {
-      case "char":
-      case "varchar":
-        return new TextCodec(column.size, UNLIMITED, dates);
-      case "tinytext":
-      case "text":
-      case "mediumtext":
-      case "longtext":
-        return new TextCodec(UNLIMITED, column.utf8 ? capacity(column) : UNLIMITED, dates);
-      case "binary":
-      case "varbinary":
-        return new BinaryCodec(column.size, column.kind.equals("binary"));
-      case "tinyblob":
-      case "blob":
-      case "mediumblob":
-      case "longblob":
-        return new BinaryCodec(capacity(column), false);
+    DataType type = column.type;
+    switch (type.kind) {
+      case CHAR:
+      case VARCHAR:
+        return new TextCodec(type.size, UNLIMITED, dates);
+      case TEXT:
+        return new TextCodec(UNLIMITED, column.isUtf8() ? capacity(type) : UNLIMITED, dates);
+      case BINARY:
+      case VARBINARY:
+        return new BinaryCodec(type.size, type.is(BINARY));
+      case BLOB:
+        return new BinaryCodec(capacity(type), false);
       default:
         return null;
     }
   }
 
   /** The bytes that a TEXT or BLOB holds. MatrixOne has one size of each, bounded by its packet. */
-  private long capacity(Column column) {
-    if (dialect.has(Trait.UNSIZED_LARGE_OBJECTS) || column.kind.startsWith("long")) {
-      return UNLIMITED;
-    }
-    return column.kind.startsWith("tiny")
-        ? 0xFF
-        : column.kind.startsWith("medium") ? 0xFFFFFF : 0xFFFF;
+  private long capacity(DataType type) {
+    return dialect.has(Trait.UNSIZED_LARGE_OBJECTS) || type.size == DataType.NONE
+        ? UNLIMITED
+        : type.size;
   }
 
-  private Codec other(Column column) {
-    int scale = Math.max(0, column.size);
-    switch (column.kind) {
-      case "date":
-        return new DateTimeCodec(DateTimeCodec.Kind.DATE, 6, dialect, dates, sessionOffset);
-      case "datetime":
-        return new DateTimeCodec(DateTimeCodec.Kind.DATETIME, scale, dialect, dates, sessionOffset);
-      case "timestamp":
-        return new DateTimeCodec(
-            DateTimeCodec.Kind.TIMESTAMP, scale, dialect, dates, sessionOffset);
-      case "time":
-        return new TimeCodec(scale, dialect.maxTimeHours());
-      case "enum":
-        return column.labels.isEmpty() ? new OpaqueCodec() : new EnumCodec(column.labels);
-      case "set":
-        return column.labels.isEmpty() ? new OpaqueCodec() : new SetCodec(column.labels);
-      case "json":
+  private Codec other(DataType type) {
+    switch (type.kind) {
+      case DATE:
+      case DATETIME:
+      case INSTANT:
+        return new DateTimeCodec(type, dialect, dates, sessionOffset);
+      case TIME:
+        return new TimeCodec(type.scale, dialect.maxTimeHours());
+      case ENUM:
+        return type.labels.isEmpty() ? new OpaqueCodec() : new EnumCodec(type.labels);
+      case SET:
+        return type.labels.isEmpty() ? new OpaqueCodec() : new SetCodec(type.labels);
+      case JSON:
         return new JsonCodec(dialect.maxJsonDepth());
-      case "uuid":
+      case UUID:
         return new UuidCodec();
-      case "vecf32":
-        return new VectorCodec(column.size, Binding.FLOAT);
-      case "vecf64":
-        return new VectorCodec(column.size, Binding.DOUBLE);
+      case FLOAT_VECTOR:
+        return new VectorCodec(type.size, Binding.FLOAT);
+      case DOUBLE_VECTOR:
+        return new VectorCodec(type.size, Binding.DOUBLE);
+      case GEOMETRY:
+        return dialect.hasShapes() ? new GeometryCodec(type, dialect) : new OpaqueCodec();
       default:
-        return dialect.hasShapes() && Column.isShape(column.kind)
-            ? new GeometryCodec(column, dialect)
-            : new OpaqueCodec();
+        return new OpaqueCodec();
     }
   }
 }

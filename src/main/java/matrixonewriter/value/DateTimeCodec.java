@@ -6,20 +6,15 @@ import java.math.BigInteger;
 import java.time.Instant;
 import java.util.TimeZone;
 import java.util.function.LongToIntFunction;
+import matrixonewriter.schema.DataType;
+import matrixonewriter.schema.TypeKind;
 import matrixonewriter.server.Dialect;
 
 /** DATE, DATETIME and TIMESTAMP. A clock time moves only where its text names an offset. */
 final class DateTimeCodec extends Codec {
-  /** The column's type. */
-  enum Kind {
-    DATE,
-    DATETIME,
-    TIMESTAMP
-  }
-
   private static final int DAY_SECONDS = 86_400;
 
-  private final Kind kind;
+  private final TypeKind kind;
   private final int scale;
   private final long firstSecond;
   private final long lastSecond;
@@ -28,12 +23,12 @@ final class DateTimeCodec extends Codec {
   private final TimeZone readerZone = TimeZone.getDefault();
 
   DateTimeCodec(
-      Kind kind, int scale, Dialect dialect, DateFormats formats, LongToIntFunction sessionOffset) {
+      DataType type, Dialect dialect, DateFormats formats, LongToIntFunction sessionOffset) {
     super(Binding.TEXT);
     firstSecond = dialect.firstTimestamp().getEpochSecond();
     lastSecond = dialect.lastTimestamp().getEpochSecond();
-    this.kind = kind;
-    this.scale = scale;
+    kind = type.kind;
+    scale = type.scale;
     this.formats = formats;
     this.sessionOffset = sessionOffset;
   }
@@ -41,7 +36,7 @@ final class DateTimeCodec extends Codec {
   @Override
   void write(Object value, FieldBuffer out) throws Refusal {
     long tenthMicros = clock(value, formats);
-    if (kind != Kind.DATE) {
+    if (kind != TypeKind.DATE) {
       putDateTime(ClockTimes.round(tenthMicros, scale, out), out);
       return;
     }
@@ -57,7 +52,7 @@ final class DateTimeCodec extends Codec {
   @Override
   public void encodeStored(byte[] stored, FieldBuffer out) throws Refusal {
     long tenthMicros = clock(new String(stored, UTF_8), DateFormats.NONE);
-    if (kind == Kind.DATE) {
+    if (kind == TypeKind.DATE) {
       ClockTimes.putDate(tenthMicros, out);
     } else {
       putDateTime(tenthMicros, out);
@@ -66,7 +61,7 @@ final class DateTimeCodec extends Codec {
 
   private void putDateTime(long tenthMicros, FieldBuffer out) throws Refusal {
     ClockTimes.putDate(tenthMicros, out);
-    if (kind == Kind.TIMESTAMP) {
+    if (kind == TypeKind.INSTANT) {
       requireTimestamp(Math.floorDiv(tenthMicros, ClockTimes.SECOND));
     }
     out.put(' ');
@@ -98,7 +93,7 @@ final class DateTimeCodec extends Codec {
       }
       long millis = ((Moment) value).millis;
       long seen = ClockTimes.of(millis, readerZone);
-      return kind == Kind.TIMESTAMP && ((Moment) value).part == Moment.Part.INSTANT
+      return kind == TypeKind.INSTANT && ((Moment) value).part == Moment.Part.INSTANT
           ? inSessionZone(seen - readerZone.getOffset(millis) * ClockTimes.MILLISECOND)
           : seen;
     }
@@ -115,7 +110,7 @@ final class DateTimeCodec extends Codec {
       return ClockTimes.of(Long.parseLong(text), readerZone);
     }
     DateText date = DateText.parse(text, declared);
-    if (date.offset == null || kind == Kind.DATE) {
+    if (date.offset == null || kind == TypeKind.DATE) {
       return date.tenthMicros;
     }
     return inSessionZone(date.tenthMicros - date.offset * ClockTimes.SECOND);
@@ -126,7 +121,7 @@ final class DateTimeCodec extends Codec {
         instant
             + sessionOffset.applyAsInt(Math.floorDiv(instant, ClockTimes.SECOND))
                 * ClockTimes.SECOND;
-    if (kind == Kind.TIMESTAMP && readings(Math.floorDiv(moved, ClockTimes.SECOND)) > 1) {
+    if (kind == TypeKind.INSTANT && readings(Math.floorDiv(moved, ClockTimes.SECOND)) > 1) {
       throw new Refusal(
           "falls in an hour that the session's time zone repeats; set time_zone to an offset in session");
     }

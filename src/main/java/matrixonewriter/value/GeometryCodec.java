@@ -1,7 +1,6 @@
 package matrixonewriter.value;
 
-import java.util.Locale;
-import matrixonewriter.schema.Column;
+import matrixonewriter.schema.DataType;
 import matrixonewriter.server.Dialect;
 
 /**
@@ -15,16 +14,10 @@ final class GeometryCodec extends Codec {
   private final int srid;
   private final String sridArguments;
 
-  GeometryCodec(Column column, Dialect dialect) {
+  GeometryCodec(DataType type, Dialect dialect) {
     super(Binding.TEXT);
-    kind =
-        column
-            .kind
-            .replaceFirst("32$", "")
-            .replaceFirst("^(geometry|geography)$", "")
-            .replace("geomcoll", "geometrycoll")
-            .toUpperCase(Locale.ROOT);
-    srid = column.srid();
+    kind = type.shape;
+    srid = type.srid;
     sridArguments = srid == 0 ? "" : ", " + srid + dialect.longitudeFirstOption();
   }
 

@@ -1,8 +1,19 @@
 package matrixonewriter.verify;
 
+import static matrixonewriter.schema.TypeKind.BINARY;
+import static matrixonewriter.schema.TypeKind.BIT;
+import static matrixonewriter.schema.TypeKind.BLOB;
+import static matrixonewriter.schema.TypeKind.DOUBLE_VECTOR;
+import static matrixonewriter.schema.TypeKind.FLOAT;
+import static matrixonewriter.schema.TypeKind.FLOAT_VECTOR;
+import static matrixonewriter.schema.TypeKind.GEOMETRY;
+import static matrixonewriter.schema.TypeKind.JSON;
+import static matrixonewriter.schema.TypeKind.VARBINARY;
+
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import matrixonewriter.schema.Column;
+import matrixonewriter.schema.MysqlTypes;
 import matrixonewriter.server.Sql;
 import matrixonewriter.source.Engine;
 import matrixonewriter.source.SourceColumn;
@@ -30,18 +41,19 @@ final class ColumnPair {
     name = column.name;
     SourceType type = column.type;
     String targetSql = select(copy);
-    boolean copyIsBinary = copy.kind.matches(".*(binary|blob)");
-    boolean shapes = type.isBinary() && Column.isShape(type.name);
-    if (Column.isShape(copy.kind) || (shapes && !copyIsBinary)) {
+    boolean copyIsBinary = copy.type.is(BINARY, VARBINARY, BLOB);
+    boolean shapes = type.isBinary() && MysqlTypes.parse(type.name).is(GEOMETRY);
+    if (copy.type.is(GEOMETRY) || (shapes && !copyIsBinary)) {
 
       source = ColumnReading.ofShapes(column.sql(), 0);
-      target = ColumnReading.ofShapes(targetSql, copy.srid());
+      target = ColumnReading.ofShapes(targetSql, copy.type.srid);
     } else if (SIMPLE_ELEMENT.matcher(element).matches()) {
       source =
           new ColumnReading(column.sql(), new ArrayCanonicalizer(canonicalizer(element)), false);
       target = new ColumnReading(targetSql, new JsonCanonicalizer(canonicalizer(element)), false);
     } else {
-      boolean json = type.name.matches("jsonb?|array") || copy.kind.matches("json|vecf\\d+");
+      boolean json =
+          type.name.matches("jsonb?|array") || copy.type.is(JSON, FLOAT_VECTOR, DOUBLE_VECTOR);
       boolean bits = type.engine == Engine.MYSQL && type.name.equals("bit");
       UnaryOperator<byte[]> canonicalizer =
           json
@@ -91,9 +103,9 @@ final class ColumnPair {
 
   private static String select(Column copy) {
     String name = Sql.name(copy.name);
-    return copy.kind.equals("float")
+    return copy.type.is(FLOAT)
         ? "CAST(" + name + " AS DOUBLE)"
-        : copy.kind.equals("bit") ? asNumber(name) : name;
+        : copy.type.is(BIT) ? asNumber(name) : name;
   }
 
   private static String asNumber(String bits) {

@@ -20,6 +20,7 @@ import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.reader.SourceLogin;
 import matrixonewriter.schema.Column;
+import matrixonewriter.schema.MysqlTypes;
 import matrixonewriter.server.Server;
 import matrixonewriter.server.Sql;
 import matrixonewriter.source.SourceColumn;
@@ -50,14 +51,7 @@ public final class Verifier {
             + " WHERE table_schema = DATABASE()";
     for (List<@Nullable String> row : target.withRollback(connection -> connection.query(sql))) {
       Column column =
-          new Column(
-              requireNonNull(row.get(1)),
-              requireNonNull(row.get(2)),
-              true,
-              false,
-              null,
-              null,
-              null);
+          Column.of(requireNonNull(row.get(1)), MysqlTypes.parse(requireNonNull(row.get(2))));
       copies
           .computeIfAbsent(row.get(0), table -> new TreeMap<>(String.CASE_INSENSITIVE_ORDER))
           .put(column.name, column);

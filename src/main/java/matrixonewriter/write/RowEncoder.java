@@ -108,7 +108,7 @@ final class RowEncoder {
   }
 
   private static Rejection refusal(Field field, @Nullable Object[] values, Refusal refusal) {
-    String column = "column " + field.column.name + " (" + field.column.shortType() + "): ";
+    String column = "column " + field.column.name + " (" + field.column.type + "): ";
     return new Rejection(
         values.clone(),
         column + Values.show(field.valueIn(values)) + " " + refusal.getMessage(),
@@ -196,7 +196,7 @@ final class RowEncoder {
     for (int index = 0; index < fields.length; index++) {
       if (roundedValues[index] > 0) {
         listener.rounded(
-            fields[index].column.name + " (" + fields[index].column.shortType() + ")",
+            fields[index].column.name + " (" + fields[index].column.type + ")",
             roundedValues[index]);
       }
     }

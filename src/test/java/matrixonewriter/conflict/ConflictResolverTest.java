@@ -20,6 +20,8 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import matrixonewriter.config.TableName;
 import matrixonewriter.schema.Column;
+import matrixonewriter.schema.Index;
+import matrixonewriter.schema.MysqlTypes;
 import matrixonewriter.schema.Table;
 import matrixonewriter.schema.TableFeatures;
 import matrixonewriter.send.Action;
@@ -95,19 +97,14 @@ class ConflictResolverTest {
     List<Column> columns = new ArrayList<>();
     for (int place = 0; place < COLUMNS.size(); place++) {
       columns.add(
-          new Column(
-              COLUMNS.get(place),
-              place == 2 ? "varchar(9)" : "int",
-              true,
-              place == model.autoIncrement,
-              null,
-              null,
-              null));
+          Column.builder(COLUMNS.get(place), MysqlTypes.parse(place == 2 ? "varchar(9)" : "int"))
+              .autoIncrement(place == model.autoIncrement)
+              .build());
     }
-    List<Table.UniqueKey> keys = new ArrayList<>();
+    List<Index> keys = new ArrayList<>();
     for (int[] key : model.keys) {
       keys.add(
-          new Table.UniqueKey(
+          new Index(
               keys.isEmpty() ? "PRIMARY" : "key" + keys.size(),
               Arrays.stream(key).mapToObj(COLUMNS::get).collect(toList()),
               Arrays.stream(key)

@@ -4,6 +4,7 @@ import static java.util.Collections.emptyList;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import matrixonewriter.schema.Column;
+import matrixonewriter.schema.MysqlTypes;
 import matrixonewriter.server.Dialect;
 import matrixonewriter.source.Engine;
 import matrixonewriter.source.MysqlCatalog;
@@ -127,7 +128,7 @@ class TypeMappingTest {
         "bigint | tinyint | false"
       })
   void roundingIsForeseen(String source, String target, boolean rounds) {
-    Column column = new Column("c", target, true, false, null, null, null);
+    Column column = Column.of("c", MysqlTypes.parse(target));
     assertEquals(rounds, TypeMapping.isRoundedBy(MysqlCatalog.type(source), column));
   }
 }

@@ -17,6 +17,7 @@ import java.util.TreeSet;
 import java.util.function.LongToIntFunction;
 import java.util.stream.Stream;
 import matrixonewriter.schema.Column;
+import matrixonewriter.schema.MysqlTypes;
 import matrixonewriter.server.Dialect;
 import org.junit.jupiter.api.Test;
 
@@ -67,7 +68,7 @@ class CodecPropertyTest {
         TimeZone.setDefault(TimeZone.getTimeZone(zone));
         Codec codec =
             new DateTimeCodec(
-                DateTimeCodec.Kind.DATETIME, 0, Dialect.MATRIXONE_4, DateFormats.NONE, second -> 0);
+                MysqlTypes.parse("datetime"), Dialect.MATRIXONE_4, DateFormats.NONE, second -> 0);
         for (int round = 0; round < 40; round++) {
           Moment moment =
               new Moment(
@@ -131,7 +132,7 @@ class CodecPropertyTest {
             "uuid",
             "vecf32(2)",
             "geometry")) {
-      Codec codec = codecs.of(new Column("v", type, true, false, null, null, null), false);
+      Codec codec = codecs.of(Column.of("v", MysqlTypes.parse(type)), false);
       for (int round = 0; round < 20_000; round++) {
         String text =
             random
@@ -156,7 +157,7 @@ class CodecPropertyTest {
                 .getTotalSeconds();
     Codec codec =
         new DateTimeCodec(
-            DateTimeCodec.Kind.TIMESTAMP, 0, Dialect.MATRIXONE_4, DateFormats.NONE, losAngeles);
+            MysqlTypes.parse("timestamp"), Dialect.MATRIXONE_4, DateFormats.NONE, losAngeles);
     assertEquals(
         "2022-07-01 05:00:00|refused|refused|2022-11-06 01:30:00",
         Stream.of(

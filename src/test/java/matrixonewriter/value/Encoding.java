@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import matrixonewriter.schema.Column;
+import matrixonewriter.schema.MysqlTypes;
 import matrixonewriter.server.Dialect;
 
 /** Runs codecs with no server. */
@@ -15,7 +16,7 @@ final class Encoding {
   private Encoding() {}
 
   static Column column(String type) {
-    return new Column("v", type, true, false, null, null, null);
+    return Column.of("v", MysqlTypes.parse(type));
   }
 
   /** The codecs of a session at +08:00. */
