@@ -29,6 +29,7 @@ class PackagesTest {
           "reader",
           "ddl",
           "source",
+          "commit",
           "write",
           "conflict",
           "send",

@@ -3,6 +3,7 @@ package matrixonewriter.config;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Arrays.asList;
 
+import java.io.Serializable;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -10,7 +11,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The job's {@code deleteWhen}: which records ask for their key to be deleted. */
-public final class DeleteMarker {
+public final class DeleteMarker implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   public final String column;
   private final Set<String> values = new HashSet<>();
 

@@ -53,6 +53,18 @@ public final class JdbcUrl {
     }
   }
 
+  private JdbcUrl(JdbcUrl original, String path) {
+    this.path = path;
+    scheme = original.scheme;
+    hosts.addAll(original.hosts);
+    options.putAll(original.options);
+    secrets.addAll(original.secrets);
+  }
+
+  JdbcUrl withoutDatabase() {
+    return new JdbcUrl(this, "");
+  }
+
   private void addHost(String host) {
     Matcher login = USER_INFO.matcher(host);
     if (login.matches()) {

@@ -14,10 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The job's parameters. docs/parameters.md describes each. */
 public final class WriterConfig {
-  private static final int UNLIMITED = Integer.MAX_VALUE;
-  private static final int DEFAULT_STATEMENT_ROWS = 2048;
-  private static final long MAX_FLUSH_MILLIS = 1000;
-
   public final String username;
   public final @Nullable String password;
   public final Secrets secrets;
@@ -26,7 +22,7 @@ public final class WriterConfig {
   /** Empty for {@code ["*"]}. */
   public final List<String> columns;
 
-  public final WriteMode writeMode;
+  public final WriteOptions options;
 
   /** Empty where every listed column may change. */
   public final List<String> updateColumns;
@@ -36,15 +32,9 @@ public final class WriterConfig {
   public final List<String> preSql;
   public final List<String> postSql;
   public final List<String> session;
-  public final boolean emptyAsNull;
-  public final boolean decimalComma;
+
   public final boolean allowEmpty;
   public final boolean createTable;
-  public final LoadMethod loadMethod;
-  public final int statementRows;
-  public final int maxBatchRows;
-  public final int maxBatchBytes;
-  public final long flushMillis;
   public final @Nullable Publish publish;
   public final @Nullable TableName statusTable;
   public final @Nullable String rejectDir;
@@ -63,7 +53,7 @@ public final class WriterConfig {
     }
     columns = listed.equals(singletonList("*")) ? emptyList() : listed;
     String mode = given.text("writeMode");
-    writeMode = mode == null ? WriteMode.INSERT : WriteMode.parse(mode);
+    WriteMode writeMode = mode == null ? WriteMode.INSERT : WriteMode.parse(mode);
     updateColumns = names(given, "updateColumn");
     if (!updateColumns.isEmpty() && writeMode != WriteMode.UPDATE) {
       throw new WriterException("updateColumn needs writeMode update, not " + writeMode);
@@ -85,32 +75,18 @@ public final class WriterConfig {
     preSql = statements(given, "preSql");
     postSql = statements(given, "postSql");
     session = statements(given, "session");
-    emptyAsNull = given.flag("emptyAsNull", true);
-
-    decimalComma = decimalComma(given.filled("decimalSeparator"));
+    options = new WriteOptions(given, writeMode, false);
     allowEmpty = given.flag("allowEmpty", false);
     createTable = given.flag("createTable", false);
-    LoadMethod method = given.choice("loadMethod", LoadMethod.values());
-    loadMethod = method == null ? LoadMethod.AUTO : method;
-    statementRows = limit(given.number("batchSize", 1, DEFAULT_STATEMENT_ROWS));
-    maxBatchRows =
-        limit(
-            Math.min(
-                given.number("batchSize", 1, UNLIMITED),
-                given.number("maxBatchRows", 1, UNLIMITED)));
-    // mysqlwriter takes any batchByteSize; one below 1 means a row at a time.
-    maxBatchBytes =
-        limit(
-            Math.min(
-                given.number("batchByteSize", Long.MIN_VALUE, UNLIMITED),
-                given.number("maxBatchSize", 1, UNLIMITED)));
-    flushMillis = Math.min(given.number("flushInterval", 0, MAX_FLUSH_MILLIS), MAX_FLUSH_MILLIS);
-    given.number("flushQueueLength", 1, 1);
-
     publish = given.choice("publish", Publish.values());
     String status = given.filled("statusTable");
     statusTable = status == null ? null : TableName.parse("statusTable", status);
     rejectDir = given.filled("rejectDir");
+  }
+
+  public Login login(Destination destination) {
+    return new Login(
+        destination.url, destination.table.database(), username, password, session, secrets);
   }
 
   private static String required(String key, @Nullable String value) {
@@ -118,17 +94,6 @@ public final class WriterConfig {
       throw new WriterException(key + " is required");
     }
     return value;
-  }
-
-  private static boolean decimalComma(@Nullable String separator) {
-    if (separator != null && !separator.matches("[.,]")) {
-      throw new WriterException("decimalSeparator is '" + separator + "'; use \".\" or \",\"");
-    }
-    return ",".equals(separator);
-  }
-
-  private static int limit(long value) {
-    return (int) Math.max(1, Math.min(value, UNLIMITED));
   }
 
   private static @Nullable String password(Parameters given, Map<String, String> environment) {

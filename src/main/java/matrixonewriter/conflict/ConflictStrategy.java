@@ -91,7 +91,7 @@ public enum ConflictStrategy {
     List<Action> changes(Layout layout) {
       Key key = layout.keys.unique.get(0);
       Action delete = Action.withoutRows(Action.Kind.DELETE, key);
-      return layout.table.hasChildren()
+      return !layout.keys.referenced.isEmpty()
           ? asList(
               delete,
               Action.withoutRows(Action.Kind.RESET, key, layout.select(field -> !field.inKey)))
@@ -152,7 +152,7 @@ public enum ConflictStrategy {
               requireNonNull(serversOwn(layout)), null, layout.select(field -> field.updatable)));
     }
     List<Action> trials = new ArrayList<>(changes(layout));
-    if (overwrites() && layout.mapping.deleteMarker != null) {
+    if (overwrites() && layout.mapping.deletes) {
       trials.add(Action.withoutRows(Action.Kind.DELETE, layout.keys.unique.get(0)));
     }
     return Collections.unmodifiableList(trials);
@@ -166,7 +166,7 @@ public enum ConflictStrategy {
 
   /** Whether rows carry versions or deletes, so that their outcome depends on the stored rows. */
   public static boolean followsChanges(Layout layout) {
-    return layout.version != Layout.NONE || layout.mapping.deleteMarker != null;
+    return layout.version != Layout.NONE || layout.mapping.deletes;
   }
 
   /** Whether keys compare by a collation, and the server's own statement means the same. */

@@ -58,7 +58,9 @@ public final class EmbeddedJob {
         Threads.daemon("reader", () -> read(source, query, pipe)).start();
         tasks.add(
             CompletableFuture.runAsync(
-                () -> job.runTask(number, new RecordSource(pipe, config.decimalComma), rejections),
+                () ->
+                    job.runTask(
+                        number, new RecordSource(pipe, config.options.decimalComma), rejections),
                 work -> Threads.daemon("writer", work).start()));
       }
       CompletableFuture.allOf(tasks.toArray(new CompletableFuture<?>[0])).join();

@@ -36,7 +36,7 @@ public final class WriterPlugin extends Writer {
     public void init() {
       refuseOldJar();
       WriterConfig config = new WriterConfig(getPluginJobConf().getInternal(), System.getenv());
-      decimalComma = config.decimalComma;
+      decimalComma = config.options.decimalComma;
       reader =
           new ReaderSchema(
               getPeerPluginName(), (Map<?, ?>) getPeerPluginJobConf().getInternal(), config);

@@ -2,11 +2,13 @@ package matrixonewriter.job;
 
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import matrixonewriter.config.DeleteMarker;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.reader.Records;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.StopSignal;
 import matrixonewriter.write.RowCounts;
+import matrixonewriter.write.RowKind;
 import matrixonewriter.write.SinkWriter;
 import matrixonewriter.write.WriterContext;
 import org.jspecify.annotations.Nullable;
@@ -43,31 +45,59 @@ final class JobTask {
       if (status != null) {
         status.taskStarted(retry, number);
       }
-      SinkWriter writer =
-          new SinkWriter(
-              new WriterContext(
-                  name,
-                  target.writer(),
-                  retry,
-                  stop,
-                  status == null ? null : status.progress(number),
-                  listener),
-              onlyTask,
-              raggedLines);
-      totals = writer::totals;
-      try {
-        writer.run(source);
+      WriterContext context =
+          new WriterContext(
+              name,
+              target.sink(),
+              retry,
+              stop,
+              status == null ? null : status.progress(number),
+              listener);
+      try (SinkWriter writer = new SinkWriter(context, onlyTask)) {
+        totals = writer::totals;
+        try {
+          push(source, writer, raggedLines);
+          writer.flush();
+        } catch (RuntimeException | Error e) {
+          // Before the writer is closed, which waits for its senders.
+          stop.raise(e);
+        }
       } finally {
         // Only the counts are kept, so that the writer's buffers can go.
-        RowCounts last = writer.totals();
+        RowCounts last = totals.get();
         totals = () -> last;
       }
+      stop.check();
       if (status != null) {
         status.taskSucceeded(retry, number);
       }
       succeeded = true;
     } finally {
       end();
+    }
+  }
+
+  /** With {@code raggedLines}, a later record of another width than the first is only rejected. */
+  private void push(Records source, SinkWriter writer, boolean raggedLines) {
+    RecordWidth width = new RecordWidth(target.sink().layout, raggedLines);
+    DeleteMarker marker = target.table.mapping.deleteMarker;
+    int markerPlace = marker == null ? 0 : target.table.mapping.position(marker.column);
+    long recordNumber = 0;
+    for (@Nullable Object[] record = source.next(); record != null; record = source.next()) {
+      recordNumber++;
+      if (width.isEmptyRow(record)) {
+        writer.skip();
+        continue;
+      }
+      @Nullable Object[] values = width.fit(recordNumber, record);
+      if (values == null) {
+        writer.reject(width.reject(record));
+      } else {
+        writer.write(
+            marker != null && marker.marks(values[markerPlace]) ? RowKind.DELETE : RowKind.STORE,
+            values,
+            null);
+      }
     }
   }
 

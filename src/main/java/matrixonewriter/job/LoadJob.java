@@ -3,13 +3,9 @@ package matrixonewriter.job;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import matrixonewriter.config.TableName;
@@ -21,8 +17,10 @@ import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
 import matrixonewriter.server.StopSignal;
 import matrixonewriter.value.DateFormats;
+import matrixonewriter.write.RejectFile;
 import matrixonewriter.write.Rejection;
 import matrixonewriter.write.RowCounts;
+import matrixonewriter.write.RunId;
 import matrixonewriter.write.WriterContext;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -38,12 +36,7 @@ public final class LoadJob {
   private static final Duration CLEAN_UP_PATIENCE = Duration.ofSeconds(15);
   private static final Duration STOP_GRACE = Duration.ofSeconds(5);
 
-  /** The start in UTC, then enough chance to tell apart the jobs of one second. */
-  public final String id =
-      DateTimeFormatter.ofPattern("yyyyMMddHHmmss").format(LocalDateTime.now(ZoneOffset.UTC))
-          + Long.toString(
-              ThreadLocalRandom.current().nextLong(78_364_164_096L, 2_821_109_907_456L),
-              Character.MAX_RADIX);
+  public final String id = RunId.next();
 
   private final WriterConfig config;
   private final ReaderSchema reader;

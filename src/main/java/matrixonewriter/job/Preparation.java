@@ -44,7 +44,7 @@ final class Preparation {
       checkTables(publisher, true);
     }
     if (!preSql.isEmpty()) {
-      targets.all().forEach(target -> target.afterPreSql(retry));
+      targets.all().forEach(Target::afterPreSql);
     }
   }
 

@@ -1,12 +1,10 @@
 package matrixonewriter.job;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,23 +12,20 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
+import matrixonewriter.commit.Committer;
+import matrixonewriter.commit.StagedTable;
 import matrixonewriter.config.Publish;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterConfig;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.conflict.ConflictStrategy;
-import matrixonewriter.send.Action;
-import matrixonewriter.send.Routes;
-import matrixonewriter.send.WriteSql;
 import matrixonewriter.server.Catalog;
 import matrixonewriter.server.Fault;
-import matrixonewriter.server.Privileges;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
 import matrixonewriter.server.Sql;
 import matrixonewriter.server.TargetConnection;
-import matrixonewriter.write.RouteProbe;
 import matrixonewriter.write.RowCounts;
+import matrixonewriter.write.SinkRuntime;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -38,23 +33,22 @@ import org.slf4j.LoggerFactory;
 final class Publisher {
   private static final Logger LOG = LoggerFactory.getLogger(Publisher.class);
 
-  /** Where the table cannot be locked, another session may take a key after the look-up. */
-  private static final int DUPLICATE_TRIES = 5;
+  private static final String MARK = "__datax_staging_";
+
+  /** What is left of a name's 64 characters after the mark, the job id and a number. */
+  private static final int STEM_LENGTH = 20;
 
   final HeldSql preSql;
   private final WriterConfig config;
   private final Publish publish;
   private final Server server;
   private final Retry retry;
-  private final Privileges privileges;
+
   private final String jobId;
 
-  private final List<Merge> merges = new ArrayList<>();
+  private final Map<StagedTable, Target> staged = new LinkedHashMap<>();
 
   private final List<TableName> toDrop = new CopyOnWriteArrayList<>();
-  private boolean inDoubt;
-  private int duplicates;
-  private RowCounts change = RowCounts.ZERO;
 
   /** Refuses a set-up that cannot be atomic. */
   Publisher(
@@ -68,64 +62,44 @@ final class Publisher {
     this.retry = retry;
     this.jobId = jobId;
     server = servers.iterator().next();
-    privileges = new Privileges(server, retry);
+
     preSql = new HeldSql(config, server);
   }
 
   /** Proves the privileges for publishing to the target, and creates its staging table. */
-  Staging stage(Target target, Collection<Target> all) {
+  StagedTable stage(Target target, Collection<Target> all) {
     TableName table = target.layout.table.name;
-    ConflictStrategy strategy =
-        publish == Publish.APPEND ? target.strategy : ConflictStrategy.INSERT;
-    Routes routes =
-        new RouteProbe(server, target.layout, config, retry, new HashSet<>())
-            .routesFromStaging(strategy);
-    Staging staging =
-        create(target, all.stream().map(one -> one.layout.table.name).collect(toSet()));
-    Merge merge = new Merge(staging, routes, publish);
-    String purpose = "publish on " + table;
-    privileges.require(
-        purpose,
-        "SELECT",
-        table,
-        connection -> connection.query("SELECT 1 FROM " + Sql.name(table) + " WHERE 1 = 0"));
-    privileges.requireOnOwnTable(purpose, staging.layout.table.name, merge::insertNothing);
-    for (Action trial : merge.trials()) {
-      privileges.require(
-          purpose,
-          trial.kind == Action.Kind.DELETE ? "DELETE" : "UPDATE",
-          table,
-          connection -> connection.execute(new WriteSql(target.layout).withoutRows(trial)));
-    }
+    TableName name = table.sibling(prefix(table) + jobId + "_" + staged.size());
+    warnOfLeftovers(table);
+    toDrop.add(name);
+    StagedTable staging =
+        new StagedTable(
+            server,
+            retry,
+            SinkRuntime.ofThisJvm(),
+            target.table,
+            publish,
+            name,
+            all.stream().map(one -> one.layout.table.name).collect(toSet()));
     preSql.check(target.destination, retry);
-    merges.add(merge);
+    staged.put(staging, target);
     return staging;
   }
 
-  private Staging create(Target target, Set<TableName> siblings) {
-    TableName table = target.layout.table.name;
-    TableName name = table.sibling(Staging.prefix(table) + jobId + "_" + merges.size());
-    server.noteNewTables();
-    try {
-      return retry.attempt(
-          "Creating the staging table for " + table,
-          () ->
-              server.transact(
-                  connection -> {
-                    warnOfLeftovers(new Catalog(connection, server.info()), table);
-                    // A user may be able to create a table, and not to drop it.
-                    connection.execute("DROP TABLE IF EXISTS " + Sql.name(name));
-                    toDrop.add(name);
-                    return new Staging(connection, target, name, publish, siblings);
-                  }));
-    } catch (SQLException e) {
-      throw privileges.explain(
-          "a staging table for " + table, e, () -> privileges.grantToCreate(table));
-    }
+  /** How the names of a table's staging tables begin, whichever job made them. */
+  private static String prefix(TableName table) {
+    return table.name().substring(0, Math.min(table.name().length(), STEM_LENGTH)) + MARK;
   }
 
-  private void warnOfLeftovers(Catalog catalog, TableName table) throws SQLException {
-    for (String name : catalog.tablesStartingWith(table, Staging.prefix(table))) {
+  private void warnOfLeftovers(TableName table) {
+    for (String name :
+        retry.run(
+            "Looking for staging tables",
+            () ->
+                server.withRollback(
+                    connection ->
+                        new Catalog(connection, server.info())
+                            .tablesStartingWith(table, prefix(table))))) {
       if (!name.contains(jobId)) {
         LOG.warn(
             "Found the staging table {} of another job. Unless that job is still running, it was killed: DROP TABLE {}",
@@ -139,8 +113,8 @@ final class Publisher {
    * A status table of the job's own, which tells whether a commit landed where the user named none.
    */
   TableName privateStatusTable() {
-    TableName first = merges.get(0).staging.target.layout.table.name;
-    TableName name = first.sibling(Staging.prefix(first) + jobId + "_log");
+    TableName first = staged.keySet().iterator().next().name();
+    TableName name = first.sibling(prefix(first) + jobId + "_log");
     toDrop.add(name);
     return name;
   }
@@ -149,99 +123,68 @@ final class Publisher {
    * {@code written} gives what the tasks wrote for a target. Returns the change to those counts.
    */
   RowCounts publish(StatusTable status, Function<Target, RowCounts> written) {
+    staged.forEach((table, target) -> table.addWritten(written.apply(target)));
+    Committer committer =
+        new Committer(server, new ArrayList<>(staged.keySet()), new Transaction(status));
     try {
-      retry.attempt(
-          "Publishing",
-          () ->
-              (inDoubt && server.withRollback(status::isPublished))
-                  || preSql.withSession(connection -> attempt(connection, status, written)));
+      return committer.commit("Publishing", retry);
     } catch (SQLException | WriterException e) {
       throw new WriterException(
-          inDoubt
+          committer.isInDoubt()
               ? "publishing is in doubt: its commit was not confirmed, so the target holds either all old rows or all new"
               : "nothing was published",
           e);
     } finally {
       preSql.close();
     }
-    return change;
   }
 
-  private boolean attempt(
-      TargetConnection connection, StatusTable status, Function<Target, RowCounts> written)
-      throws SQLException {
-    inDoubt = false;
-    connection.useTransactions();
-    try {
-      change = merge(connection, status, written);
-    } catch (SQLException e) {
-      boolean raced =
-          Fault.of(e) == Fault.DUPLICATE_KEY
-              && ConflictStrategy.of(config.writeMode).takesDuplicates();
-      throw raced && ++duplicates < DUPLICATE_TRIES
-          ? new SQLException(e.getMessage(), Fault.TRY_AGAIN, e)
-          : e;
-    }
-    try {
-      connection.commit();
-    } catch (SQLException e) {
-      inDoubt = !Fault.undidCommit(e);
-      throw e;
-    }
-    return true;
-  }
+  /** The held-back preSql, the guard against an empty source, and the status rows. */
+  private final class Transaction implements Committer.Host {
+    private final StatusTable status;
+    private final Set<StagedTable> clearedByPreSql = new HashSet<>();
 
-  private RowCounts merge(
-      TargetConnection connection, StatusTable status, Function<Target, RowCounts> written)
-      throws SQLException {
-    Map<Merge, Long> staged = new HashMap<>();
-    for (Merge merge : merges) {
-      merge.lock(connection);
-      staged.put(
-          merge, merge.staging.count(connection, written.apply(merge.staging.target).gained));
+    Transaction(StatusTable status) {
+      this.status = status;
     }
-    for (Merge merge : merges) {
-      requireRows(merge, preSql.run(connection, merge.staging.target.destination), staged);
-    }
-    List<Merge> ordered = parentsFirst();
-    for (int index = ordered.size() - 1; index >= 0; index--) {
-      requireRows(ordered.get(index), ordered.get(index).removeOldRows(connection), staged);
-    }
-    RowCounts all = RowCounts.ZERO;
-    for (Merge merge : ordered) {
-      Target target = merge.staging.target;
-      RowCounts one = merge.run(connection, requireNonNull(staged.get(merge)));
-      status.addPublishedDeletes(connection, target.layout.table.name, one.deleted);
-      all = all.plus(one);
-      // In a session of the writer's own, since preSql can change how a definition is spelt.
-      server.withRollback(other -> target.verify(new Catalog(other, server.info())));
-    }
-    status.markPublished(connection);
-    return all;
-  }
 
-  private void requireRows(Merge merge, boolean removedRows, Map<Merge, Long> staged) {
-    if (removedRows && !config.allowEmpty && requireNonNull(staged.get(merge)) == 0) {
-      throw new WriterException(
-          "the job would remove rows and has none to put into "
-              + merge.staging.target.layout.table.name
-              + ": its source was empty, or every row was rejected. Set allowEmpty to true if that is meant");
+    @Override
+    public <T> T withConnection(TargetConnection.Work<T> work) throws SQLException {
+      return preSql.withSession(work);
     }
-  }
 
-  private List<Merge> parentsFirst() {
-    Map<TableName, Merge> left = new LinkedHashMap<>();
-    merges.forEach(merge -> left.put(merge.staging.target.layout.table.name, merge));
-    List<Merge> ordered = new ArrayList<>();
-    merges.forEach(merge -> visit(merge.staging.target.layout.table.name, left, ordered));
-    return ordered;
-  }
+    @Override
+    public void begin(TargetConnection connection) throws SQLException {
+      clearedByPreSql.clear();
+      for (Map.Entry<StagedTable, Target> table : staged.entrySet()) {
+        if (preSql.run(connection, table.getValue().destination)) {
+          clearedByPreSql.add(table.getKey());
+        }
+      }
+    }
 
-  private static void visit(TableName table, Map<TableName, Merge> left, List<Merge> ordered) {
-    Merge merge = left.remove(table);
-    if (merge != null) {
-      merge.staging.target.layout.keys.parents.forEach(key -> visit(key.table, left, ordered));
-      ordered.add(merge);
+    @Override
+    public void applied(TargetConnection connection, StagedTable table, Committer.Result result)
+        throws SQLException {
+      if ((result.removedRows || clearedByPreSql.contains(table))
+          && result.staged == 0
+          && !config.allowEmpty) {
+        throw new WriterException(
+            "the job would remove rows and has none to put into "
+                + table.name()
+                + ": its source was empty, or every row was rejected. Set allowEmpty to true if that is meant");
+      }
+      status.addPublishedDeletes(connection, table.name(), result.change.deleted);
+    }
+
+    @Override
+    public void mark(TargetConnection connection) throws SQLException {
+      status.markPublished(connection);
+    }
+
+    @Override
+    public boolean isMarked(TargetConnection connection) throws SQLException {
+      return status.isPublished(connection);
     }
   }
 
@@ -256,6 +199,12 @@ final class Publisher {
                 server.transact(
                     connection -> connection.execute("DROP TABLE IF EXISTS " + Sql.name(table))));
       } catch (WriterException e) {
+        if (staged.isEmpty()
+            && e.getCause() instanceof SQLException
+            && Fault.of((SQLException) e.getCause()) == Fault.DENIED) {
+          // No table is made for a user who may not drop it.
+          break;
+        }
         LOG.warn(
             "{}. Drop by hand whichever of these exist: {}", config.secrets.describe(e), toDrop);
         break;

@@ -28,7 +28,8 @@ final class Servers {
   Servers(WriterConfig config) {
     this.config = config;
     config.destinations.forEach(
-        destination -> byUrl.computeIfAbsent(destination.url, url -> new Server(config, url)));
+        destination ->
+            byUrl.computeIfAbsent(destination.url, url -> new Server(config.login(destination))));
   }
 
   void connect(String jobId, StopSignal stop) {

@@ -214,7 +214,8 @@ final class StatusTable {
   ProgressStore progress(int task) {
     return new ProgressStore() {
       @Override
-      public void record(TargetConnection connection, RowCounts totals) throws SQLException {
+      public void record(TargetConnection connection, RowCounts totals, @Nullable String position)
+          throws SQLException {
         updateTask(
             connection,
             task,

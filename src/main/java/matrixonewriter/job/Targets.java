@@ -4,24 +4,18 @@ import static java.util.Arrays.asList;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import matrixonewriter.config.Destination;
 import matrixonewriter.config.WriterConfig;
-import matrixonewriter.conflict.ConflictStrategy;
 import matrixonewriter.reader.ReaderSchema;
 import matrixonewriter.server.Catalog;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
-import matrixonewriter.server.SessionZone;
-import matrixonewriter.value.Codecs;
 import matrixonewriter.value.DateFormats;
-import matrixonewriter.write.RouteProbe;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,7 +31,6 @@ final class Targets {
   private final Retry retry;
   private final Map<List<Object>, Destination> destinations = new LinkedHashMap<>();
   private final Map<List<Object>, Target> checked = new LinkedHashMap<>();
-  private final Map<Server, Codecs> codecs = new HashMap<>();
 
   Targets(
       WriterConfig config, ReaderSchema reader, DateFormats dates, Servers servers, Retry retry) {
@@ -85,44 +78,25 @@ final class Targets {
                           new Catalog(connection, server.info()).entry(destination.table)));
       // As in mysqlwriter, "*" means the columns of the first table.
       columns = columns.isEmpty() ? reader.wildcardColumns(entry.table) : columns;
-      Target target = new Target(destination, server, entry, columns, config, codecs(server));
+      Target target = new Target(destination, server, retry, entry, columns, config, dates);
       reader.checkInto(target.listedColumns());
       checked.put(identity(destination), target);
     }
     Set<String> logged = new HashSet<>();
-    Set<List<Object>> provenScratch = ConcurrentHashMap.newKeySet();
     for (Target target : all()) {
-      Staging staging = publisher == null ? null : publisher.stage(target, all());
-      RouteProbe probe =
-          new RouteProbe(
-              target.server,
-              staging == null ? target.layout : staging.layout,
-              config,
-              retry,
-              provenScratch);
-      ConflictStrategy strategy = staging == null ? target.strategy : staging.strategy;
-      target.open(
-          probe.routes(strategy),
-          strategy,
-          staging == null ? target.signature : staging.signature());
-      if (logged.add(probe.description())) {
+      if (publisher == null) {
+        target.open();
+      } else {
+        target.open(publisher.stage(target, all()));
+      }
+      String route = target.sink().plan.routes.description;
+      if (logged.add(route)) {
         LOG.info(
             "Table {}, writeMode {}: sending by {}",
             target.layout.table.name,
-            config.writeMode,
-            config.secrets.hide(probe.description()));
+            config.options.writeMode,
+            config.secrets.hide(route));
       }
     }
-  }
-
-  private Codecs codecs(Server server) {
-    return codecs.computeIfAbsent(
-        server,
-        unused ->
-            new Codecs(
-                server.dialect(),
-                config.decimalComma,
-                dates,
-                new SessionZone(server, retry)::offsetSeconds));
   }
 }

@@ -3,6 +3,7 @@ package matrixonewriter.job;
 import java.util.List;
 import java.util.function.Consumer;
 import matrixonewriter.send.Layout;
+import matrixonewriter.write.RejectFile;
 import matrixonewriter.write.Rejection;
 import matrixonewriter.write.WriterContext;
 import org.jspecify.annotations.Nullable;

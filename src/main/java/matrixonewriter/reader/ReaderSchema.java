@@ -181,7 +181,7 @@ public final class ReaderSchema {
       if (config.createTable && !present.contains(table.url)) {
         check();
         Retry retry = new Retry(PATIENCE, config.secrets, new StopSignal());
-        try (Server server = TargetLogin.connectOutsideDatabase(config, table.url)) {
+        try (Server server = Server.connect(config.login(table).outsideDatabase())) {
           String database = table.table.database();
           if (server
               .withRollback(connection -> TargetLogin.databaseDdl(connection, database))

@@ -1,5 +1,8 @@
 package matrixonewriter.send;
 
+import static java.util.Collections.emptyList;
+
+import java.io.Serializable;
 import java.util.List;
 import java.util.stream.IntStream;
 import matrixonewriter.config.DeleteMarker;
@@ -7,7 +10,9 @@ import matrixonewriter.config.WriterException;
 import org.jspecify.annotations.Nullable;
 
 /** What a job says about its columns. */
-public final class ColumnMapping {
+public final class ColumnMapping implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   /** In the order of the reader's values. */
   public final List<String> listed;
 
@@ -17,11 +22,29 @@ public final class ColumnMapping {
   final @Nullable String versionColumn;
   public final @Nullable DeleteMarker deleteMarker;
 
+  /** Whether some rows may ask for a delete. */
+  public final boolean deletes;
+
+  /** For rows that hold these columns and nothing else. Their kind comes with each. */
+  public static ColumnMapping of(List<String> columns, boolean deletes) {
+    return new ColumnMapping(columns, emptyList(), null, null, deletes);
+  }
+
   public ColumnMapping(
       List<String> listed,
       List<String> updateColumns,
       @Nullable String versionColumn,
       @Nullable DeleteMarker deleteMarker) {
+    this(listed, updateColumns, versionColumn, deleteMarker, deleteMarker != null);
+  }
+
+  private ColumnMapping(
+      List<String> listed,
+      List<String> updateColumns,
+      @Nullable String versionColumn,
+      @Nullable DeleteMarker deleteMarker,
+      boolean deletes) {
+    this.deletes = deletes;
     this.listed = listed;
     this.updateColumns = updateColumns;
     this.versionColumn = versionColumn;

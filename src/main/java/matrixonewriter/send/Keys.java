@@ -1,5 +1,6 @@
 package matrixonewriter.send;
 
+import static java.util.Collections.emptyList;
 import static java.util.Collections.singletonList;
 import static java.util.stream.Collectors.toList;
 
@@ -38,10 +39,13 @@ public final class Keys {
   final @Nullable String uncompared;
 
   private final Table table;
+  private final boolean followsForeignKeys;
   private final List<Field> fields;
 
-  Keys(Table table, List<Field> fields) {
+  /** Without {@code followsForeignKeys}, the session checks none, and no change cascades. */
+  Keys(Table table, List<Field> fields, boolean followsForeignKeys) {
     this.table = table;
+    this.followsForeignKeys = followsForeignKeys;
     this.fields = fields;
     unique = comparable(table.keys);
     uncompared =
@@ -56,25 +60,30 @@ public final class Keys {
     for (ForeignKey reference : table.visibleForeignKeys()) {
       Key referring = toParent(reference, reference.columns);
       Key referred = toParent(reference, reference.parentColumns);
-      if (referring != null && !reference.parent.equals(table.name)) {
+      if (referring == null || !followsForeignKeys) {
+        continue;
+      }
+      if (!reference.parent.equals(table.name)) {
         others.add(referring);
-      } else if (referring != null && referred != null) {
+      } else if (referred != null) {
         own.put(referring, referred);
       }
     }
     parents = Collections.unmodifiableList(others);
     selfReferences = Collections.unmodifiableMap(own);
     referenced =
-        table.referencedColumns == null
-            ? singletonList(new int[0])
-            : table.referencedColumns.stream()
-                .map(
-                    columns ->
-                        columns.stream()
-                            .mapToInt(this::fieldOf)
-                            .filter(this::isComparable)
-                            .toArray())
-                .collect(toList());
+        !followsForeignKeys
+            ? emptyList()
+            : table.referencedColumns == null
+                ? singletonList(new int[0])
+                : table.referencedColumns.stream()
+                    .map(
+                        columns ->
+                            columns.stream()
+                                .mapToInt(this::fieldOf)
+                                .filter(this::isComparable)
+                                .toArray())
+                    .collect(toList());
   }
 
   List<Key> comparable(List<Index> keys) {
@@ -139,8 +148,9 @@ public final class Keys {
 
   /** Whether deleting or rekeying one of the table's rows can change or bind another of them. */
   public boolean referToOwnTable() {
-    return table.foreignKeys == null
-        ? table.hasChildren()
-        : table.foreignKeys.stream().anyMatch(key -> key.parent.equals(table.name));
+    return followsForeignKeys
+        && (table.foreignKeys == null
+            ? table.hasChildren()
+            : table.foreignKeys.stream().anyMatch(key -> key.parent.equals(table.name)));
   }
 }

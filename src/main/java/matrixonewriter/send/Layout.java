@@ -53,17 +53,18 @@ public final class Layout {
 
   public final Quirks quirks;
 
-  public Layout(Table table, ColumnMapping mapping, Codecs codecs) {
-    this(table, table.keys, mapping, codecs);
-  }
-
-  /** For a staging table, whose rows stand for rows with {@code targetKeys}. */
-  public Layout(Table table, List<Index> targetKeys, ColumnMapping mapping, Codecs codecs) {
+  /** For a staging table, {@code targetKeys} are those of the table that its rows stand for. */
+  public Layout(
+      Table table,
+      List<Index> targetKeys,
+      ColumnMapping mapping,
+      Codecs codecs,
+      boolean followsForeignKeys) {
     this.table = table;
     this.mapping = mapping;
     dialect = codecs.dialect;
     fields = Field.all(table, targetKeys, mapping, codecs);
-    keys = new Keys(table, fields);
+    keys = new Keys(table, fields, followsForeignKeys);
     identityKeys = keys.comparable(targetKeys);
     int[] numbered = select(field -> field.column.autoIncrement);
     autoIncrement = numbered.length == 0 ? NONE : numbered[0];

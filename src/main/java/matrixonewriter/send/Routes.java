@@ -1,12 +1,13 @@
 package matrixonewriter.send;
 
-import java.util.function.Predicate;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
 import matrixonewriter.config.LoadMethod;
-import matrixonewriter.config.WriterConfig;
+import matrixonewriter.config.WriteOptions;
 import matrixonewriter.server.ServerInfo;
 import org.jspecify.annotations.Nullable;
 
-/** What the server and this user's privileges allow for one table. */
+/** The ways into one table, ready for use. */
 public final class Routes {
   public final Layout layout;
 
@@ -25,30 +26,32 @@ public final class Routes {
   /** Whether even a few rows go through a scratch table, as loadMethod load asks. */
   final boolean alwaysBulk;
 
-  private final Predicate<Action.Kind> scratch;
+  private final Set<Action.Kind> scratchChanges;
+  private final BooleanSupplier scratchInserts;
 
   /**
-   * {@code scratch} tells whether an action may go through a scratch table, and may ask the server.
+   * {@code scratchInserts} is asked only once such inserts are wanted, since it may ask the server.
    */
   public Routes(
       Layout layout,
-      Route first,
-      @Nullable TableLock lock,
-      boolean reinserts,
-      Predicate<Action.Kind> scratch,
-      WriterConfig config,
+      RouteChoice choice,
+      BooleanSupplier scratchInserts,
+      WriteOptions options,
       ServerInfo server) {
     this.layout = layout;
-    this.first = first;
-    this.lock = lock;
-    this.reinserts = reinserts;
-    this.scratch = scratch;
-    statementRows = config.statementRows;
-    alwaysBulk = config.loadMethod == LoadMethod.LOAD;
+    this.scratchInserts = scratchInserts;
+    first = choice.first;
+    lock = TableLock.of(layout, choice.locking);
+    reinserts = choice.reinserts;
+    scratchChanges = choice.scratchChanges;
+    statementRows = options.statementRows;
+    alwaysBulk = options.loadMethod == LoadMethod.LOAD;
     maxPacketBytes = server.maxPacketBytes;
   }
 
   public boolean allowsScratch(Action.Kind kind) {
-    return scratch.test(kind);
+    return kind == Action.Kind.INSERT
+        ? scratchInserts.getAsBoolean()
+        : scratchChanges.contains(kind);
   }
 }

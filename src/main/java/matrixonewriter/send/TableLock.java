@@ -4,6 +4,7 @@ import java.sql.SQLException;
 import matrixonewriter.schema.Index;
 import matrixonewriter.server.TargetConnection;
 import matrixonewriter.server.Trait;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Locks a keyed MatrixOne table until the transaction ends.
@@ -15,10 +16,15 @@ public final class TableLock {
   private final Layout layout;
   private final boolean tableFirst;
 
-  /** {@code tableFirst} is for a user who may run {@link #lockTableFirst}. */
-  public TableLock(Layout layout, boolean tableFirst) {
+  private TableLock(Layout layout, boolean tableFirst) {
     this.layout = layout;
     this.tableFirst = tableFirst;
+  }
+
+  public static @Nullable TableLock of(Layout layout, RouteChoice.Locking locking) {
+    return locking == RouteChoice.Locking.NONE
+        ? null
+        : new TableLock(layout, locking == RouteChoice.Locking.TABLE_FIRST);
   }
 
   /** Whether the table needs {@link #lockTableFirst}, and the server has a way to do it. */

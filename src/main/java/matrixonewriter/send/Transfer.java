@@ -8,6 +8,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends the actions of one transaction by one route. */
 public final class Transfer {
+  /** Runs the statements for an action. */
+  public interface Carrier {
+    void send(Action action) throws SQLException;
+  }
+
   /** For fewer rows, a statement costs less than making a scratch table does. */
   private static final int MIN_INSERTED_ROWS = 200;
 
@@ -53,9 +58,16 @@ public final class Transfer {
   }
 
   public void send(Action action) throws SQLException {
+    apply(connection, layout, rows, action, this::sendPart);
+  }
+
+  /** Carries out a planned action, clear of the server's faults, wherever its rows are. */
+  public static void apply(
+      TargetConnection connection, Layout layout, Rows rows, Action action, Carrier carrier)
+      throws SQLException {
     for (Action part : layout.quirks.split(action, rows)) {
       if (part.kind != Action.Kind.DELETE || !deleteRange(connection, layout, rows, part)) {
-        sendPart(part);
+        carrier.send(part);
         UpdatedRows.check(connection, layout, rows, part);
       }
     }
@@ -113,7 +125,7 @@ public final class Transfer {
    * Deletes by range, which is several times quicker, if the range holds just the action's rows.
    * Tells whether it did.
    */
-  public static boolean deleteRange(
+  private static boolean deleteRange(
       TargetConnection connection, Layout layout, Rows rows, Action action) throws SQLException {
     if (action.rows.length < MIN_CHANGED_ROWS
         || layout.table.hasChildren()

@@ -9,8 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.TimeUnit;
-import matrixonewriter.config.JdbcUrl;
-import matrixonewriter.config.WriterConfig;
+import matrixonewriter.config.Login;
 import matrixonewriter.config.WriterException;
 import org.jspecify.annotations.Nullable;
 
@@ -20,15 +19,15 @@ final class Connector {
   private static final long SCRIPT_LIMIT_MILLIS = TimeUnit.HOURS.toMillis(6);
   private static final String HANDSHAKE_MILLIS = "15000";
 
-  private final WriterConfig config;
+  private final Login login;
   private final Properties properties;
   private final long givenLimitMillis;
   private volatile @Nullable ServerInfo info;
 
-  Connector(WriterConfig config, JdbcUrl url) {
-    this.config = config;
-    properties = properties(config, url);
-    String given = url.options().getOrDefault("socketTimeout", "0");
+  Connector(Login login) {
+    this.login = login;
+    properties = properties(login);
+    String given = login.url.options().getOrDefault("socketTimeout", "0");
     if (!given.matches("\\d{1,9}")) {
       throw new WriterException(
           "socketTimeout in jdbcUrl is '" + given + "'; it must be milliseconds");
@@ -37,20 +36,20 @@ final class Connector {
     properties.setProperty("socketTimeout", givenLimitMillis == 0 ? HANDSHAKE_MILLIS : given);
   }
 
-  static Properties properties(WriterConfig config, JdbcUrl url) {
+  static Properties properties(Login login) {
     Properties properties = new Properties();
     properties.setProperty("yearIsDateType", "false");
     properties.setProperty("zeroDateTimeBehavior", "CONVERT_TO_NULL");
     properties.setProperty("rewriteBatchedStatements", "true");
     properties.setProperty("tinyInt1isBit", "false");
     properties.setProperty("connectTimeout", "5000");
-    if (!url.options().containsKey("connectionTimeZone")) {
+    if (!login.url.options().containsKey("connectionTimeZone")) {
       properties.setProperty("serverTimezone", "Asia/Shanghai");
     }
-    properties.putAll(url.options());
-    properties.setProperty("user", config.username);
-    if (config.password != null) {
-      properties.setProperty("password", config.password);
+    properties.putAll(login.url.options());
+    properties.setProperty("user", login.user);
+    if (login.password != null) {
+      properties.setProperty("password", login.password);
     }
     // A connection made behind the writer's back would lack its key check and session.
     force(properties, "false", "autoReconnect", "autoReconnectForPools");
@@ -64,6 +63,8 @@ final class Connector {
         "useCursorFetch",
         "useAffectedRows",
         "continueBatchOnError");
+    // The driver would rewrite a name that looks like {fn now()}.
+    force(properties, "false", "enableEscapeProcessing", "processEscapeCodesForPrepStmts");
     // The driver would send a SET around each streamed query, and MatrixOne commits at a SET.
     force(properties, "0", "netTimeoutForStreamingResults");
     force(properties, "UTF-8", "characterEncoding");
@@ -95,7 +96,7 @@ final class Connector {
   }
 
   String username() {
-    return config.username;
+    return login.user;
   }
 
   ServerInfo info() {
@@ -106,7 +107,9 @@ final class Connector {
       String url, long limitMillis, TargetConnection.Work<ServerInfo> setUp) throws SQLException {
     Connection jdbc = new NonRegisteringDriver().connect(url, properties);
     TargetConnection connection =
-        new TargetConnection(jdbc, givenLimitMillis == 0 ? limitMillis : givenLimitMillis);
+        givenLimitMillis == 0
+            ? new TargetConnection(jdbc, limitMillis, SCRIPT_LIMIT_MILLIS)
+            : new TargetConnection(jdbc, givenLimitMillis, givenLimitMillis);
     try {
       info = setUp.on(connection);
       return connection;
@@ -117,9 +120,9 @@ final class Connector {
   }
 
   private ServerInfo applySession(TargetConnection connection) throws SQLException {
-    for (int index = 0; index < config.session.size(); index++) {
+    for (int index = 0; index < login.session.size(); index++) {
       try {
-        connection.execute(config.session.get(index));
+        connection.execute(login.session.get(index));
       } catch (SQLException e) {
         if (Fault.of(e) == Fault.TRANSIENT) {
           throw e;
@@ -128,7 +131,7 @@ final class Connector {
       }
     }
     ServerInfo known = info == null ? new ServerInfo(connection) : info;
-    if (!config.session.isEmpty()) {
+    if (!login.session.isEmpty()) {
       connection.execute("SET NAMES utf8mb4");
     }
     return known;

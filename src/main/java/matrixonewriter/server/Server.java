@@ -8,11 +8,11 @@ import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import matrixonewriter.config.Destination;
 import matrixonewriter.config.JdbcUrl;
+import matrixonewriter.config.Login;
 import matrixonewriter.config.Secrets;
-import matrixonewriter.config.WriterConfig;
 import matrixonewriter.config.WriterException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -21,31 +21,39 @@ public final class Server implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Server.class);
   private static final long CATALOG_LAG_NANOS = TimeUnit.SECONDS.toNanos(5);
 
+  private static final Duration BRIEF_PATIENCE = Duration.ofSeconds(2);
   private static final Duration CLEAN_UP_PATIENCE = Duration.ofSeconds(15);
 
+  public final Secrets secrets;
+
+  /** What has worked in one of its databases, and so need not be tried for each table. */
+  public final Set<String> provenTrials = ConcurrentHashMap.newKeySet();
+
   private final JdbcUrl url;
-  private final Secrets secrets;
   private final Connector connector;
   private final TrialTables trials;
   private final StorageCheck storage;
   private final Set<TargetConnection> lent = ConcurrentHashMap.newKeySet();
+  private @Nullable SessionZone zone;
   private volatile Hosts hosts;
   private volatile boolean reached;
   private volatile boolean driverPicksHost;
   private volatile long lagEndsAt = System.nanoTime();
 
-  public Server(WriterConfig config, JdbcUrl url) {
-    this.url = url;
-    secrets = config.secrets;
-    connector = new Connector(config, url);
-    Destination first =
-        config.destinations.stream()
-            .filter(table -> table.url.equals(url))
-            .findFirst()
-            .orElse(config.destinations.get(0));
-    trials = new TrialTables(first.table.database());
+  public Server(Login login) {
+    url = login.url;
+    secrets = login.secrets;
+    connector = new Connector(login);
+    trials = new TrialTables(login.database);
     storage = new StorageCheck(trials);
     hosts = new Hosts(url.hosts().stream().map(url::of).collect(toList()));
+  }
+
+  /** Logs in for a person who waits, and who should soon hear of a mistyped host. */
+  public static Server connect(Login login) {
+    Server server = new Server(login);
+    server.connect(new Retry(BRIEF_PATIENCE, login.secrets, new StopSignal()));
+    return server;
   }
 
   /** Logs in, and learns what the server is. */
@@ -64,6 +72,13 @@ public final class Server implements AutoCloseable {
 
   public Dialect dialect() {
     return info().dialect;
+  }
+
+  public synchronized SessionZone zone(Retry retry) {
+    if (zone == null) {
+      zone = new SessionZone(this, retry);
+    }
+    return zone;
   }
 
   public ServerInfo info() {

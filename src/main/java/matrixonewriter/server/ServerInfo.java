@@ -2,12 +2,15 @@ package matrixonewriter.server;
 
 import static java.util.Arrays.asList;
 
+import java.io.Serializable;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 
 /** What a server is, and how a session on it is set, once the job's {@code session} has run. */
-public final class ServerInfo {
+public final class ServerInfo implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   public final String version;
   public final Dialect dialect;
   public final int maxPacketBytes;

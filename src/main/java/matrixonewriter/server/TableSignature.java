@@ -1,5 +1,6 @@
 package matrixonewriter.server;
 
+import java.io.Serializable;
 import java.sql.SQLException;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
@@ -8,7 +9,9 @@ import matrixonewriter.config.WriterException;
  * A table as it was when the job checked it. A batch compares it after its writes, when the server
  * holds back any further DDL until the commit.
  */
-public final class TableSignature {
+public final class TableSignature implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   private final TableName table;
   private final boolean definitionVisible;
   private final String definition;

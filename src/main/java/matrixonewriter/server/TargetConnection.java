@@ -60,11 +60,13 @@ public final class TargetConnection implements AutoCloseable {
   private final JdbcConnection jdbc;
   private final NativeSession session;
   private final Socket socket;
-  private final long limitMillis;
+  private final long longLimitMillis;
+  private long limitMillis;
   private volatile boolean timedOut;
   private @Nullable Boolean checksKeys;
 
-  TargetConnection(Connection jdbc, long limitMillis) throws SQLException {
+  TargetConnection(Connection jdbc, long limitMillis, long longLimitMillis) throws SQLException {
+    this.longLimitMillis = longLimitMillis;
     this.jdbc = jdbc.unwrap(JdbcConnection.class);
     this.limitMillis = limitMillis;
     session = (NativeSession) this.jdbc.getSession();
@@ -75,6 +77,17 @@ public final class TargetConnection implements AutoCloseable {
       socket.setSoTimeout(0);
     } catch (IOException e) {
       throw new SQLException("the connection closed at once", "08S01", e);
+    }
+  }
+
+  /** Runs work whose statements may take hours, since they grow with a table. */
+  public <T> T atLength(Work<T> work) throws SQLException {
+    long usual = limitMillis;
+    limitMillis = longLimitMillis;
+    try {
+      return work.on(this);
+    } finally {
+      limitMillis = usual;
     }
   }
 

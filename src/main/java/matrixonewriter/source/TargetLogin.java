@@ -4,7 +4,6 @@ import static java.util.Arrays.asList;
 import static java.util.Collections.singletonList;
 
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -12,24 +11,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.StringJoiner;
-import matrixonewriter.config.JdbcUrl;
 import matrixonewriter.config.Secrets;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterConfig;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
 import matrixonewriter.server.Sql;
-import matrixonewriter.server.StopSignal;
 import matrixonewriter.server.TargetConnection;
 import org.jspecify.annotations.Nullable;
 
 /** The database that a command writes to, as the writer's parameters. */
 public final class TargetLogin {
-  /** Long enough for a blip, and short enough that a mistyped host is soon reported. */
-  private static final Duration LOGIN_PATIENCE = Duration.ofSeconds(2);
-
   /** Instants travel in UTC, an id of 0 stays 0, and the source has judged the foreign keys. */
   public static final List<String> SESSION =
       Collections.unmodifiableList(
@@ -82,29 +74,13 @@ public final class TargetLogin {
   /** Logs in to the database, with sessions in UTC. */
   public Server connect() {
     WriterConfig config = config(parameter("t"));
-    return connect(config, config.destinations.get(0).url);
+    return Server.connect(config.login(config.destinations.get(0)));
   }
 
   /** Logs in without choosing the database, which may not exist yet. */
   public Server connectOutsideDatabase() {
     WriterConfig config = config(parameter("t"));
-    return connectOutsideDatabase(config, config.destinations.get(0).url);
-  }
-
-  public static Server connectOutsideDatabase(WriterConfig config, JdbcUrl url) {
-    StringJoiner outside =
-        new StringJoiner("&", url.ofAllHosts().replaceFirst("[^/]*$", "") + "?", "");
-    url.options()
-        .forEach(
-            (name, value) ->
-                outside.add(name + "=" + value.replace("%", "%25").replace("&", "%26")));
-    return connect(config, new JdbcUrl(outside.toString()));
-  }
-
-  private static Server connect(WriterConfig config, JdbcUrl url) {
-    Server server = new Server(config, url);
-    server.connect(new Retry(LOGIN_PATIENCE, config.secrets, new StopSignal()));
-    return server;
+    return Server.connect(config.login(config.destinations.get(0)).outsideDatabase());
   }
 
   /** CREATE DATABASE where it is missing, and otherwise nothing. */

@@ -4,6 +4,7 @@ import static java.util.Arrays.asList;
 import static java.util.Collections.emptyList;
 import static java.util.Collections.emptyMap;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -14,7 +15,9 @@ import org.slf4j.LoggerFactory;
 /**
  * The date formats that a job declares under {@code common.column}, where they are not DataX's own.
  */
-public final class DateFormats {
+public final class DateFormats implements Serializable {
+  private static final long serialVersionUID = 1L;
+
   private static final List<String> SHIPPED =
       asList("yyyy-MM-dd HH:mm:ss", "yyyy-MM-dd", "HH:mm:ss", "yyyyMMdd");
 
@@ -22,9 +25,11 @@ public final class DateFormats {
   public static final DateFormats NONE = new DateFormats(emptyMap(), emptyList());
 
   private final Map<Moment.Part, String> forWriting = new EnumMap<>(Moment.Part.class);
-  private final List<DatePattern> forReading = new ArrayList<>();
+  private final List<String> extraFormats;
+  private final transient List<DatePattern> forReading = new ArrayList<>();
 
   public DateFormats(Map<Moment.Part, String> formats, List<String> extraFormats) {
+    this.extraFormats = new ArrayList<>(extraFormats);
     forWriting.putAll(formats);
     forWriting.values().removeAll(SHIPPED);
     List<String> patterns = new ArrayList<>(forWriting.values());
@@ -40,6 +45,11 @@ public final class DateFormats {
                 "No date is read by the format '{}' of common.column: {}", pattern, e.getMessage());
       }
     }
+  }
+
+  /** The JDK's parsers are not serializable, so they are made anew. */
+  private Object readResolve() {
+    return new DateFormats(forWriting, extraFormats);
   }
 
   /** A date for a text column. Unless the job says otherwise, milliseconds are kept. */

@@ -1,7 +1,9 @@
 package matrixonewriter.write;
 
+import java.util.function.Supplier;
 import matrixonewriter.send.Layout;
 import matrixonewriter.send.Rows;
+import org.jspecify.annotations.Nullable;
 
 /** Rows that were accepted and encoded, with what resolving their conflicts needs to know. */
 final class Batch {
@@ -21,8 +23,11 @@ final class Batch {
   /** Empty rows of a file, which wait to be counted as skipped. */
   int emptyRows;
 
-  /** What this batch holds of {@link MemoryBudget#LARGE_ROWS}. */
+  /** What this batch holds of {@link MemoryBudget#largeRows}. */
   int largeRowBytes;
+
+  /** Gives the source's position after the last record, if the host tells positions. */
+  @Nullable Supplier<String> position;
 
   private long mostBytes;
   private boolean reserved;
@@ -66,6 +71,7 @@ final class Batch {
 
     hasKeylessRow = false;
     refused = 0;
+    position = null;
     emptyRows = 0;
     return largeRowBytes == 0 && mostBytes <= allowedBytes + allowedBytes / 8;
   }

@@ -51,11 +51,6 @@ public final class BatchPlanner {
     this.checksParents = checksParents && mayReadParents;
   }
 
-  /** The most rows that one plan may cover within the heap's budget. */
-  public static int mostRows(Layout layout) {
-    return MemoryBudget.batchRows(layout);
-  }
-
   /** Tells whether the same rows deserve another try, because the next plan will know more. */
   boolean learnFrom(Fault fault) {
     if (fault == Fault.DUPLICATE_KEY

@@ -7,9 +7,11 @@ import matrixonewriter.send.Layout;
 /** Keeps a table's emptied batches, so that their buffers are grown only once. */
 final class BatchPool {
   private final Layout layout;
+  private final MemoryBudget memory;
   private final Deque<Batch> spares = new ArrayDeque<>();
 
-  BatchPool(Layout layout) {
+  BatchPool(Layout layout, MemoryBudget memory) {
+    this.memory = memory;
     this.layout = layout;
   }
 
@@ -18,12 +20,12 @@ final class BatchPool {
   }
 
   synchronized void giveBack(Batch batch) {
-    if (batch.recycle(MemoryBudget.batchBytes()) && spares.size() < 2) {
+    if (batch.recycle(memory.batchBytes()) && spares.size() < 2) {
       spares.push(batch);
     }
   }
 
-  /** A task has ended, and its share of the heap goes to the others. */
+  /** A writer has closed, and its share of the heap goes to the others. */
   synchronized void clear() {
     spares.clear();
   }

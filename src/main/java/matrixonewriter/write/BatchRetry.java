@@ -20,7 +20,7 @@ final class BatchRetry {
   /** The plan whose commit got no answer. */
   private @Nullable BatchPlan inDoubt;
 
-  /** {@code totals} gives the task's counts so far, once the earlier batches have ended. */
+  /** {@code totals} gives the writer's counts so far, once the earlier batches have ended. */
   BatchRetry(
       WriterContext context,
       BatchPlanner planner,

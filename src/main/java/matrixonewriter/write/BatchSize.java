@@ -1,7 +1,7 @@
 package matrixonewriter.write;
 
 import java.util.concurrent.TimeUnit;
-import matrixonewriter.config.WriterConfig;
+import matrixonewriter.config.WriteOptions;
 import matrixonewriter.send.Layout;
 import matrixonewriter.send.Route;
 import matrixonewriter.send.Routes;
@@ -70,15 +70,16 @@ final class BatchSize {
     bytes = Math.min(mostBytes, FIRST_BYTES);
   }
 
-  static BatchSize of(Routes routes, WriterConfig config, boolean oneAtATime) {
+  static BatchSize of(
+      Routes routes, WriteOptions options, MemoryBudget memory, boolean oneAtATime) {
     Layout layout = routes.layout;
     int lockable =
         routes.first == Route.INSERT && layout.isKeyed() ? MAX_ROW_LOCKS : Integer.MAX_VALUE;
     return new BatchSize(
         Math.min(
-            Math.min(config.maxBatchRows, lockable),
-            Math.min(layout.quirks.maxRows, MemoryBudget.batchRows(layout))),
-        Math.min(config.maxBatchBytes, layout.quirks.maxBytes),
+            Math.min(options.maxBatchRows, lockable),
+            Math.min(layout.quirks.maxRows, memory.batchRows(layout))),
+        Math.min(options.maxBatchBytes, layout.quirks.maxBytes),
         oneAtATime);
   }
 
@@ -86,9 +87,9 @@ final class BatchSize {
     return rowCount >= rows || byteCount >= bytes;
   }
 
-  boolean isFull(Batch batch) {
+  boolean isFull(Batch batch, MemoryBudget memory) {
     return isFull(batch.rows.count(), batch.rows.buffer.size())
-        || batch.heapBytes() >= MemoryBudget.batchBytes();
+        || batch.heapBytes() >= memory.batchBytes();
   }
 
   static boolean isWorthSending(Batch batch) {
@@ -96,11 +97,11 @@ final class BatchSize {
   }
 
   /** Gives a large batch its final buffers at once, since growing copies them again and again. */
-  void reserve(Batch batch) {
+  void reserve(Batch batch, MemoryBudget memory) {
     if (batch.rows.buffer.size() >= LARGE_BYTES && !batch.isReserved()) {
       double byRows = (double) rows / batch.rows.count();
       double byBytes = (double) bytes / batch.rows.buffer.size();
-      double byHeap = (double) MemoryBudget.batchBytes() / batch.heapBytes();
+      double byHeap = (double) memory.batchBytes() / batch.heapBytes();
       double lastRow = 1.0 / batch.rows.count();
       batch.reserve(Math.min(Math.min(byRows, byBytes), byHeap) + lastRow);
     }

@@ -21,6 +21,7 @@ final class BatchTransaction {
 
   private final WriterContext context;
   private final TableSink table;
+  private final SinkRuntime runtime;
   private final BatchPlanner planner;
   private final PendingBatch pending;
   private final Batch batch;
@@ -43,13 +44,14 @@ final class BatchTransaction {
     this.from = from;
     this.to = to;
     table = context.table;
+    runtime = table.runtime;
     batch = pending.batch;
     route = table.concurrency.route(pending.setting, to - from);
   }
 
-  /** {@code totals} gives the task's counts before this run, once earlier batches have ended. */
+  /** {@code totals} gives the writer's counts before this run, once earlier batches have ended. */
   BatchPlan run(Supplier<RowCounts> totals) throws SQLException {
-    long start = System.nanoTime();
+    long start = runtime.nanoTime();
     try {
       if (route != Route.SCRATCH) {
         // No connection is taken up by waiting.
@@ -69,23 +71,23 @@ final class BatchTransaction {
       return plan;
     } finally {
       pending.timing.transactions++;
-      pending.timing.busyNanos += System.nanoTime() - start - waitedNanos;
+      pending.timing.busyNanos += runtime.nanoTime() - start - waitedNanos;
       releaseTable();
     }
   }
 
   private void releaseTable() {
-    MemoryBudget.PLANS.giveBack(planBytes);
+    runtime.memory.plans.giveBack(planBytes);
     planBytes = 0;
     if (holdsTableLock) {
       holdsTableLock = false;
-      pending.timing.lockedNanos += System.nanoTime() - lockedSince;
+      pending.timing.lockedNanos += runtime.nanoTime() - lockedSince;
       table.tableLock.release();
     }
   }
 
   private void awaitTable() {
-    long start = System.nanoTime();
+    long start = runtime.nanoTime();
     if (!pending.independent) {
       pending.order.awaitEarlier();
     }
@@ -93,9 +95,9 @@ final class BatchTransaction {
     holdsTableLock = true;
     if (planner.looksUp() || planner.needsResolver(batch.rows, batch.keyHashes.mayRepeat())) {
       planBytes =
-          MemoryBudget.PLANS.take((long) (to - from) * MemoryBudget.planBytes(table.layout));
+          runtime.memory.plans.take((long) (to - from) * MemoryBudget.planBytes(table.layout));
     }
-    lockedSince = System.nanoTime();
+    lockedSince = runtime.nanoTime();
     waitedNanos += lockedSince - start;
     context.stop.check();
   }
@@ -117,14 +119,18 @@ final class BatchTransaction {
     }
     transfer.finish();
     pending.timing.loadNanos += transfer.loadNanos();
-    MemoryBudget.PLANS.giveBack(planBytes);
+    runtime.memory.plans.giveBack(planBytes);
     planBytes = 0;
     awaitCommitOrder();
     // This also finds a connection that died while it waited. A COMMIT would leave the rows in
     // doubt.
     verifyTable(connection, plan);
     if (context.progress != null) {
-      context.progress.record(connection, totals.get().plus(RowCounts.of(plan, batch.rows)));
+      Supplier<String> position = plan.to == batch.rows.count() ? batch.position : null;
+      context.progress.record(
+          connection,
+          totals.get().plus(RowCounts.of(plan, batch.rows)),
+          position == null ? null : position.get());
     }
     context.stop.check();
     committing = plan;
@@ -143,9 +149,9 @@ final class BatchTransaction {
       boolean loadLocks = route == Route.DIRECT && !table.layout.quirks.localLoadUsesUpIds;
       // A local load takes the lock by itself, but its wait would then count as its own time.
       if (!loadLocks || planner.looksUp() || table.neighbours.arePresent()) {
-        long start = System.nanoTime();
+        long start = runtime.nanoTime();
         lock.take(connection);
-        long now = System.nanoTime();
+        long now = runtime.nanoTime();
         pending.timing.lockWaitNanos += now - start;
         waitedNanos += now - lockedSince;
         lockedSince = now;
@@ -160,21 +166,21 @@ final class BatchTransaction {
   }
 
   private void awaitCommitOrder() throws SQLException {
-    long start = System.nanoTime();
+    long start = runtime.nanoTime();
     if (!pending.order.awaitEarlier(ORDER_MILLIS)) {
       throw new SQLException("the batch before this one is held up", Fault.TRY_AGAIN);
     }
-    waitedNanos += System.nanoTime() - start;
+    waitedNanos += runtime.nanoTime() - start;
   }
 
   private void verifyTable(TargetConnection connection, BatchPlan plan) throws SQLException {
     Catalog catalog = new Catalog(connection, table.server.info());
-    long start = System.nanoTime();
+    long start = runtime.nanoTime();
     table.signature.verify(catalog);
-    pending.timing.checkNanos = Math.min(pending.timing.checkNanos, System.nanoTime() - start);
+    pending.timing.checkNanos = Math.min(pending.timing.checkNanos, runtime.nanoTime() - start);
     if (!table.staged && !table.layout.table.hasChildren() && plan.deletesRows()) {
       table.signature.verifyChildless(catalog);
     }
-    table.neighbours.look(connection, System.nanoTime() - lockedSince);
+    table.neighbours.look(connection, runtime.nanoTime() - lockedSince);
   }
 }

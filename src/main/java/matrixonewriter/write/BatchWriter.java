@@ -13,8 +13,8 @@ import matrixonewriter.server.Fault;
 import matrixonewriter.value.Values;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a task's batches, halving one down to each row that the server refuses, and counts. */
-final class BatchWriter {
+/** Writes a writer's batches, halving one down to each row that the server refuses, and counts. */
+final class BatchWriter implements BatchConsumer {
   /** A key that another writer took just now, or an id generated twice, is no fault of the row. */
   private static final int DUPLICATE_TRIES = 3;
 
@@ -32,15 +32,16 @@ final class BatchWriter {
     strategy = context.table.strategy;
     planner =
         new BatchPlanner(
-            context.table.routes, strategy, context.table.server.info(), context.table.staged);
+            context.table.routes, strategy, context.table.plan.server, context.table.staged);
   }
 
-  RowCounts totals() {
+  @Override
+  public RowCounts totals() {
     return totals;
   }
 
-  /** Returns once every row is committed, skipped or reported. */
-  void write(PendingBatch pending) {
+  @Override
+  public void write(PendingBatch pending) {
     Batch batch = pending.batch;
     BatchRetry retry = new BatchRetry(context, planner, pending, () -> totals.plus(batch.unsent()));
     int count = batch.rows.count();
@@ -132,7 +133,7 @@ final class BatchWriter {
               + (fault == Fault.DUPLICATE_KEY
                   ? "a duplicate key"
                   : fault == Fault.FOREIGN_KEY ? "a foreign key" : "a value");
-      String said = context.table.config.secrets.describe(error);
+      String said = context.table.server.secrets.describe(error);
       context.listener.rejected(
           new Rejection(
               batch.recordCopies.restore(row, batch.rows),

@@ -4,7 +4,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import matrixonewriter.server.Threads;
 
-/** A batch's place in its task's order of commits. */
+/** A batch's place in its writer's order of commits. */
 final class CommitOrder {
   private final CountDownLatch before;
   private final CountDownLatch done = new CountDownLatch(1);

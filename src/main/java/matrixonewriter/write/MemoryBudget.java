@@ -1,26 +1,11 @@
 package matrixonewriter.write;
 
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicInteger;
 import matrixonewriter.send.Layout;
 
-/** The heap that the writer may fill: one bound for the whole JVM, shared by the running tasks. */
+/** The heap that the sink may fill: one bound, shared by the open writers. */
 final class MemoryBudget {
-  private static final long HEAP = Runtime.getRuntime().maxMemory();
-
-  /** Two for each task: one that fills, and one that is sent. */
-  private static final long FOR_BATCHES = Math.min(HEAP / 5, 512 << 20);
-
   private static final long MAX_BATCH_BYTES = 48L << 20;
-
-  /** Batches that travel beside their task's first. */
-  static final Pool EXTRA_BATCHES = new Pool(Math.min(HEAP / 10, 256 << 20));
-
-  /** Look-ups and plans. */
-  static final Pool PLANS = new Pool(Math.min(HEAP / 8, 256 << 20));
-
-  /** Rows that are too large for a task's share, each with its copy in a statement. */
-  static final Pool LARGE_ROWS = new Pool(Math.min(HEAP / 4, 1 << 30));
 
   /** What a connection's own buffers take while it sends. */
   static final int CONNECTION_BYTES = 2 << 20;
@@ -28,8 +13,20 @@ final class MemoryBudget {
   /** What resolving conflicts takes for one key of one row. */
   private static final int PLAN_BYTES = 300;
 
-  private static final AtomicInteger TASKS = new AtomicInteger();
-  private static volatile long batchBytes = MAX_BATCH_BYTES;
+  /** Batches that travel beside their writer's first. */
+  final Pool extraBatches;
+
+  /** Look-ups and plans. */
+  final Pool plans;
+
+  /** Rows that are too large for a writer's share, each with its copy in a statement. */
+  final Pool largeRows;
+
+  /** Two for each writer: one that fills, and one that is sent. */
+  private final long forBatches;
+
+  private int writers;
+  private volatile long batchBytes = MAX_BATCH_BYTES;
 
   /** Bytes that are taken and given back. */
   static final class Pool {
@@ -59,20 +56,26 @@ final class MemoryBudget {
     }
   }
 
-  private MemoryBudget() {}
+  MemoryBudget(long heap) {
+    forBatches = Math.min(heap / 5, 512 << 20);
+    extraBatches = new Pool(Math.min(heap / 10, 256 << 20));
+    plans = new Pool(Math.min(heap / 8, 256 << 20));
+    largeRows = new Pool(Math.min(heap / 4, 1 << 30));
+  }
 
-  static synchronized void addTasks(int tasks) {
-    batchBytes = Math.min(MAX_BATCH_BYTES, FOR_BATCHES / 2 / Math.max(1, TASKS.addAndGet(tasks)));
+  synchronized void addWriters(int more) {
+    writers += more;
+    batchBytes = Math.min(MAX_BATCH_BYTES, forBatches / 2 / Math.max(1, writers));
   }
 
   /** A batch is full once it holds this much. */
-  static long batchBytes() {
+  long batchBytes() {
     return batchBytes;
   }
 
   /** The most rows of a batch whose conflicts can be resolved within the budget. */
-  static int batchRows(Layout layout) {
-    return PLANS.size / planBytes(layout);
+  int batchRows(Layout layout) {
+    return plans.size / planBytes(layout);
   }
 
   static int planBytes(Layout layout) {

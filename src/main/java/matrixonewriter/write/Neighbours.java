@@ -21,9 +21,12 @@ final class Neighbours {
   private final boolean mayCross;
   private volatile boolean visible;
   private volatile boolean waiting;
-  private volatile long presentUntil = System.nanoTime();
+  private final SinkRuntime runtime;
+  private volatile long presentUntil;
 
-  Neighbours(Routes routes, boolean blocksOthers) {
+  Neighbours(Routes routes, boolean blocksOthers, SinkRuntime runtime) {
+    this.runtime = runtime;
+    presentUntil = runtime.nanoTime();
     this.blocksOthers = blocksOthers;
     mayCross = routes.lock != null && routes.lock.mayCrossOthers();
     visible = routes.layout.dialect.has(Trait.SHOWS_LOCK_WAITS);
@@ -31,7 +34,7 @@ final class Neighbours {
 
   /** Where waits cannot be seen, they are assumed. */
   boolean arePresent() {
-    return blocksOthers && (!visible || presentUntil - System.nanoTime() > 0);
+    return blocksOthers && (!visible || presentUntil - runtime.nanoTime() > 0);
   }
 
   /** Runs just before a commit, when whoever came during the batch is still waiting. */
@@ -50,7 +53,7 @@ final class Neighbours {
       throw new SQLException("the server's lock waits could not be read", Fault.TRY_AGAIN, e);
     }
     if (waiting) {
-      presentUntil = System.nanoTime() + MEMORY_NANOS;
+      presentUntil = runtime.nanoTime() + MEMORY_NANOS;
       LOG.debug("Other sessions wait for locks, so batches stay short");
     }
   }

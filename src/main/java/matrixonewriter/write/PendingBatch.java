@@ -8,7 +8,7 @@ final class PendingBatch {
   /** Taken anew when the batch's turn comes, since it may have waited for long. */
   Concurrency.Setting setting;
 
-  /** Whether it may write to the table while earlier batches of its task are still at work. */
+  /** Whether it may write to the table while earlier batches of its writer are still at work. */
   final boolean independent;
 
   final Timing timing = new Timing();

@@ -90,7 +90,7 @@ final class RecordCopies {
     }
   }
 
-  /** Which record of the task this row was, counting from 1. */
+  /** Which record of the writer this row was, counting from 1. */
   long recordNumber(int row) {
     return buffer.longAt(copies.start(row));
   }

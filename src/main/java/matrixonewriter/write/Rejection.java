@@ -12,7 +12,7 @@ public final class Rejection {
   /** The reason without this row's values, by which rejections are counted. */
   public final String kind;
 
-  Rejection(@Nullable Object[] values, String reason, String kind) {
+  public Rejection(@Nullable Object[] values, String reason, String kind) {
     this.values = values;
     this.reason = reason;
     this.kind = kind;

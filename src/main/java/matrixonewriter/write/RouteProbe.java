@@ -1,32 +1,28 @@
 package matrixonewriter.write;
 
-import static java.util.Arrays.asList;
 import static java.util.Collections.emptyList;
+import static java.util.Collections.emptySet;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import matrixonewriter.config.LoadMethod;
 import matrixonewriter.config.Publish;
 import matrixonewriter.config.TableName;
-import matrixonewriter.config.WriterConfig;
+import matrixonewriter.config.WriteOptions;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.conflict.ConflictStrategy;
 import matrixonewriter.send.Action;
 import matrixonewriter.send.Layout;
 import matrixonewriter.send.Loader;
 import matrixonewriter.send.Route;
+import matrixonewriter.send.RouteChoice;
 import matrixonewriter.send.Routes;
-import matrixonewriter.send.Rows;
 import matrixonewriter.send.TableLock;
-import matrixonewriter.send.Transfer;
 import matrixonewriter.send.UpdatedRows;
 import matrixonewriter.send.WriteSql;
-import matrixonewriter.server.Fault;
 import matrixonewriter.server.Privileges;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
@@ -37,95 +33,84 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the routes into one table by trying each statement with no rows, and explains them. */
 public final class RouteProbe {
-  private final Server server;
+
   private final Layout layout;
   private final TableName table;
-  private final WriterConfig config;
+  private final WriteOptions options;
   private final Privileges privileges;
   private final WriteSql sql;
+  private final RouteChoice.Locking locking;
   private final @Nullable TableLock lock;
-
-  /** What has worked through a scratch table in a database, which then holds for all its tables. */
-  private final Set<List<Object>> provenScratch;
-
-  /** For each kind of action that was tried through a scratch table, why it failed, if it did. */
-  private final Map<Action.Kind, Optional<String>> scratchObstacles = new ConcurrentHashMap<>();
-
+  private final ScratchTrial scratch;
   private String description = "";
 
-  public RouteProbe(
-      Server server,
-      Layout layout,
-      WriterConfig config,
-      Retry retry,
-      Set<List<Object>> provenScratch) {
-    this.server = server;
+  public RouteProbe(Server server, Layout layout, WriteOptions options, Retry retry) {
     this.layout = layout;
-    this.config = config;
-    this.provenScratch = provenScratch;
+    this.options = options;
     table = layout.table.name;
     privileges = new Privileges(server, retry);
     sql = new WriteSql(layout);
-    lock = lock();
+    locking = locking();
+    lock = TableLock.of(layout, locking);
+    RouteChoice tried = new RouteChoice("", Route.SCRATCH, locking, false, emptySet());
+    scratch =
+        new ScratchTrial(
+            server, retry, new Routes(layout, tried, () -> true, options, server.info()));
   }
 
-  /** For the log, once {@link #routes} has run. */
-  public String description() {
-    return description;
-  }
-
-  public Routes routes(ConflictStrategy strategy) {
+  /** Changes through a scratch table are tried now, while nothing is locked. */
+  RouteChoice routes(ConflictStrategy strategy) {
     String loadObstacle =
-        config.loadMethod == LoadMethod.INSERT ? "loadMethod is insert" : loadObstacle();
+        options.loadMethod == LoadMethod.INSERT ? "loadMethod is insert" : loadObstacle();
     Route first = firstRoute(loadObstacle);
     boolean reinserts = reinserts(strategy);
+    Set<Action.Kind> scratchChanges = new HashSet<>();
     for (Action change : requireChanges(strategy, reinserts)) {
-      String obstacle = first == Route.INSERT ? null : scratchObstacle(change);
-      if (obstacle != null && !description.contains(obstacle)) {
+      if (first == Route.INSERT) {
+        break;
+      }
+      String obstacle = scratch.obstacle(change);
+      if (obstacle == null) {
+        scratchChanges.add(change.kind);
+      } else if (!description.contains(obstacle)) {
         requireNotBulk(obstacle);
         description += ", with statements for stored keys, because " + obstacle;
       }
     }
-    return new Routes(
-        layout,
+    return new RouteChoice(
+        description,
         first,
-        loadObstacle == null ? lock : null,
+        loadObstacle == null ? locking : RouteChoice.Locking.NONE,
         reinserts,
-        this::allowsScratch,
-        config,
-        server.info());
+        scratchChanges);
   }
 
-  /**
-   * The routes by which staged rows reach this table. Publishing locks it whatever loadMethod is.
-   */
-  public Routes routesFromStaging(ConflictStrategy strategy) {
+  /** The routes by which staged rows reach this table. That locks it whatever loadMethod is. */
+  public RouteChoice routesFromStaging(ConflictStrategy strategy, Publish publish) {
     requireInsert();
     boolean reinserts = reinserts(strategy);
     requireChanges(strategy, reinserts);
-    if (config.publish == Publish.OVERWRITE && layout.table.hasChildren()) {
+    if (publish == Publish.OVERWRITE && !layout.keys.referenced.isEmpty()) {
       requireReadableChecks();
     }
-    return new Routes(
-        layout,
+    return new RouteChoice(
+        "a staging table",
         Route.SCRATCH,
-        lock != null && loadObstacle() == null ? lock : null,
+        lock != null && loadObstacle() == null ? locking : RouteChoice.Locking.NONE,
         reinserts,
-        kind -> false,
-        config,
-        server.info());
+        emptySet());
   }
 
-  private @Nullable TableLock lock() {
+  private RouteChoice.Locking locking() {
     if (!layout.isKeyed() || !layout.dialect.has(Trait.LOAD_LOCKS_TABLE)) {
-      return null;
+      return RouteChoice.Locking.NONE;
     }
-    return new TableLock(
-        layout,
-        TableLock.canLockTableFirst(layout)
+    return TableLock.canLockTableFirst(layout)
             && privileges.failureOf(
                     "Locking " + table, connection -> TableLock.lockTableFirst(connection, layout))
-                == null);
+                == null
+        ? RouteChoice.Locking.TABLE_FIRST
+        : RouteChoice.Locking.BY_LOAD;
   }
 
   private Route firstRoute(@Nullable String loadObstacle) {
@@ -138,7 +123,7 @@ public final class RouteProbe {
       return Route.DIRECT;
     }
     if (loadObstacle == null) {
-      String noScratch = scratchObstacle(Action.insert(new int[0]));
+      String noScratch = scratch.obstacleToInserts();
       if (noScratch == null) {
         description = "bulk load through a scratch table, because " + obstacle;
         return Route.SCRATCH;
@@ -164,7 +149,7 @@ public final class RouteProbe {
   }
 
   private void requireNotBulk(String obstacle) {
-    if (config.loadMethod == LoadMethod.LOAD) {
+    if (options.loadMethod == LoadMethod.LOAD) {
       throw new WriterException(
           "loadMethod is load, but " + table + " cannot be loaded in bulk: " + obstacle);
     }
@@ -213,7 +198,7 @@ public final class RouteProbe {
 
   /** Proves the privileges for what the mode may do to stored rows, and gives those things. */
   private List<Action> requireChanges(ConflictStrategy strategy, boolean reinserts) {
-    String purpose = "writeMode " + config.writeMode + " on " + table;
+    String purpose = "writeMode " + options.writeMode + " on " + table;
     if (strategy.overwrites() && !strategy.isLeftToServer(layout)) {
       privileges.require(purpose, "SELECT", table, this::select);
     }
@@ -256,46 +241,5 @@ public final class RouteProbe {
                     + privileges.grantToReadDefinitions(table));
           }
         });
-  }
-
-  /**
-   * Inserts are tried only once they are wanted. The rest are tried first, while nothing is locked.
-   */
-  private boolean allowsScratch(Action.Kind kind) {
-    return kind == Action.Kind.INSERT
-        ? scratchObstacle(Action.insert(new int[0])) == null
-        : Optional.empty().equals(scratchObstacles.get(kind));
-  }
-
-  private @Nullable String scratchObstacle(Action action) {
-    return scratchObstacles
-        .computeIfAbsent(action.kind, kind -> Optional.ofNullable(tryScratch(action)))
-        .orElse(null);
-  }
-
-  private @Nullable String tryScratch(Action action) {
-    List<Object> proof = asList(server, table.database(), action.kind);
-    Routes trial =
-        new Routes(layout, Route.SCRATCH, null, false, kind -> true, config, server.info());
-    SQLException failure =
-        provenScratch.contains(proof)
-            ? null
-            : privileges.failureOf(
-                "Trying a scratch table for " + table,
-                connection -> {
-                  if (lock != null) {
-                    lock.beforeLoad(connection);
-                  }
-                  new Transfer(connection, trial, Route.SCRATCH, false, new Rows(0))
-                      .sendThroughScratch(action);
-                });
-    if (failure == null) {
-      provenScratch.add(proof);
-      return null;
-    }
-    return "no scratch table can be used"
-        + (Fault.of(failure) == Fault.DENIED
-            ? " without " + privileges.grantForScratch(table)
-            : ": " + WriterException.describe(failure));
   }
 }

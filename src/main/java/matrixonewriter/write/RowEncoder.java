@@ -3,7 +3,6 @@ package matrixonewriter.write;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.concurrent.atomic.AtomicLong;
-import matrixonewriter.config.DeleteMarker;
 import matrixonewriter.send.Field;
 import matrixonewriter.send.Key;
 import matrixonewriter.send.Layout;
@@ -22,8 +21,7 @@ final class RowEncoder {
   private final boolean generatesOnZero;
   private final RowSize size;
   private final AtomicLong lastRowNumber;
-  private final @Nullable DeleteMarker marker;
-  private final int markerPosition;
+  private final boolean exact;
 
   /** Whether the table keeps a delete as a row, to be applied when it is published. */
   private final boolean keepsDeletes;
@@ -40,12 +38,11 @@ final class RowEncoder {
     layout = table.layout;
     fields = layout.fields.toArray(new Field[0]);
     keys = layout.keys.unique.toArray(new Key[0]);
-    emptyAsNull = table.config.emptyAsNull;
-    generatesOnZero = table.server.info().generatesOnZero();
-    size = new RowSize(layout, table.server.info());
+    emptyAsNull = table.options.emptyAsNull;
+    generatesOnZero = table.plan.server.generatesOnZero();
+    size = new RowSize(layout, table.plan.server, table.runtime.memory);
     lastRowNumber = table.lastRowNumber;
-    marker = layout.mapping.deleteMarker;
-    markerPosition = marker == null ? Layout.NONE : layout.mapping.position(marker.column);
+    exact = table.options.exactCopy;
     keepsDeletes = layout.table.columns.contains(Field.DELETE_FLAG);
     roundedValues = new long[fields.length];
     hashes = new long[fields.length];
@@ -60,9 +57,9 @@ final class RowEncoder {
     return size.largeRowBytes(recordNumber);
   }
 
-  @Nullable Rejection add(long recordNumber, @Nullable Object[] values, Batch batch) {
+  @Nullable Rejection add(long recordNumber, RowKind kind, @Nullable Object[] values, Batch batch) {
     Rows rows = batch.rows;
-    boolean deletes = marker != null && marker.marks(values[markerPosition]);
+    boolean deletes = kind == RowKind.DELETE;
     Key deleteKey = deletes ? firstWholeKey(values) : null;
     if (deletes && deleteKey == null) {
       String reason = "the row is marked by deleteWhen, but every key of it holds a NULL";
@@ -154,6 +151,9 @@ final class RowEncoder {
     if (value != null && !isNull(field, value)) {
       field.codec.encode(value, out);
       if (out.takeRounded()) {
+        if (exact) {
+          throw new Refusal("would be rounded; widen the column");
+        }
         rounded.set(index);
       }
       if (field.judgedByServer && field.carrierType == null && !field.codec.loads(value)) {
@@ -169,6 +169,8 @@ final class RowEncoder {
       out.truncate(start);
     } else if (!field.column.nullable && !field.column.autoIncrement) {
       throw new Refusal("is not allowed: the column is NOT NULL");
+    } else if (exact && field.column.autoIncrement) {
+      throw new Refusal("would be given a number; take AUTO_INCREMENT off the column");
     }
     generatesId |= field.column.autoIncrement;
     hashes[index] = 0;

@@ -22,6 +22,7 @@ final class RowSize {
   /** Below this many characters and bytes, no limit is near. */
   private static final int SMALL = 1 << 12;
 
+  private final MemoryBudget memory;
   private final int packetBytes;
   private final long maxRowBytes;
 
@@ -30,7 +31,8 @@ final class RowSize {
 
   private long statementBytes;
 
-  RowSize(Layout layout, ServerInfo server) {
+  RowSize(Layout layout, ServerInfo server, MemoryBudget memory) {
+    this.memory = memory;
     packetBytes = server.maxPacketBytes;
     maxRowBytes =
         Math.max(
@@ -52,7 +54,7 @@ final class RowSize {
               : value instanceof byte[] ? ((byte[]) value).length : 0;
     }
     if (encodedBytes < SMALL
-        || (6 * encodedBytes < maxRowBytes && 12 * encodedBytes < MemoryBudget.batchBytes())) {
+        || (6 * encodedBytes < maxRowBytes && 12 * encodedBytes < memory.batchBytes())) {
       return null;
     }
     encodedBytes = 0;
@@ -84,14 +86,14 @@ final class RowSize {
     statementBytes += bytes + (binary ? bytes : escapes);
   }
 
-  /** What the measured row needs of {@link MemoryBudget#LARGE_ROWS}; 0 if it fits a batch. */
+  /** What the measured row needs of {@link MemoryBudget#largeRows}; 0 if it fits a batch. */
   int largeRowBytes(long recordNumber) {
-    if (statementBytes == 0 || 4 * encodedBytes < MemoryBudget.batchBytes()) {
+    if (statementBytes == 0 || 4 * encodedBytes < memory.batchBytes()) {
       return 0;
     }
     // Once in the batch, once more while that grows or a value is unquoted, and in a statement.
     long bytes = 2 * encodedBytes + statementBytes;
-    if (bytes > MemoryBudget.LARGE_ROWS.size) {
+    if (bytes > memory.largeRows.size) {
       throw new WriterException(
           "record "
               + recordNumber
@@ -99,7 +101,7 @@ final class RowSize {
               + (encodedBytes >> 20)
               + " MiB, which needs a heap of "
               + ((bytes * 5) >> 20)
-              + " MiB; raise -Xmx in the --jvm option of datax.py");
+              + " MiB; raise -Xmx, which datax.py takes in its --jvm option");
     }
     return (int) bytes;
   }

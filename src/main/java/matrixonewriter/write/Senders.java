@@ -2,52 +2,49 @@ package matrixonewriter.write;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import matrixonewriter.send.Key;
 import matrixonewriter.send.Layout;
 import matrixonewriter.send.Route;
-import matrixonewriter.server.Threads;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The threads that send one task's batches. Its caller holds the task's lock, which guards it. */
+/**
+ * The threads that send one writer's batches. Its caller holds the writer's lock, which guards it.
+ */
 final class Senders {
   private static final Logger LOG = LoggerFactory.getLogger(Senders.class);
-  private static final ExecutorService THREADS = Threads.pool("send");
-
-  /** The connections of the whole JVM beyond one for each task. */
-  private static final Semaphore EXTRA_CONNECTIONS = new Semaphore(Concurrency.MAX_AT_ONCE - 1);
 
   private final WriterContext context;
   private final TableSink table;
-  private final BatchWriter writer;
+  private final SinkRuntime runtime;
+  private final BatchConsumer writer;
   private final Object lock;
   private final boolean onlyWriter;
   private final List<Batch> inFlight = new ArrayList<>();
   private CommitOrder nextOrder = CommitOrder.first();
 
   /** {@code lock} is notified whenever a batch ends. */
-  Senders(WriterContext context, BatchWriter writer, Object lock, boolean onlyWriter) {
+  Senders(WriterContext context, BatchConsumer writer, Object lock, boolean onlyWriter) {
     this.context = context;
     this.writer = writer;
     this.lock = lock;
     this.onlyWriter = onlyWriter;
     table = context.table;
+    runtime = table.runtime;
   }
 
   boolean areIdle() {
     return inFlight.isEmpty();
   }
 
-  /** Starts sending the batch if one more may travel. A task always has one. */
+  /** Starts sending the batch if one more may travel. A writer always has one. */
   boolean trySend(Batch batch) {
     Concurrency.Setting setting = table.concurrency.setting();
     int extraBytes = 0;
     if (!inFlight.isEmpty()) {
       extraBytes = (int) batch.heapBytes() + MemoryBudget.CONNECTION_BYTES;
-      // Two tasks' row locks and commit orders could wait for each other in a ring.
+      // Two writers' row locks and commit orders could wait for each other in a ring.
       boolean shared = !onlyWriter && table.routes.first == Route.INSERT && table.layout.isKeyed();
       if (shared
           || table.batchesInFlight.get() >= setting.atOnce
@@ -60,17 +57,17 @@ final class Senders {
     inFlight.add(batch);
     table.batchesInFlight.incrementAndGet();
     int taken = extraBytes;
-    THREADS.execute(() -> send(pending, taken));
+    runtime.senders.execute(() -> send(pending, taken));
     return true;
   }
 
-  private static boolean takeExtraConnection(int bytes) {
-    if (!EXTRA_CONNECTIONS.tryAcquire()) {
+  private boolean takeExtraConnection(int bytes) {
+    if (!runtime.extraConnections.tryAcquire()) {
       return false;
     }
-    boolean fits = MemoryBudget.EXTRA_BATCHES.tryTake(bytes);
+    boolean fits = runtime.memory.extraBatches.tryTake(bytes);
     if (!fits) {
-      EXTRA_CONNECTIONS.release();
+      runtime.extraConnections.release();
     }
     return fits;
   }
@@ -97,7 +94,7 @@ final class Senders {
           batch.rows.buffer.size(),
           TimeUnit.NANOSECONDS.toMillis(pending.timing.busyNanos),
           TimeUnit.NANOSECONDS.toMillis(pending.timing.lockedNanos));
-      table.concurrency.noteBatch(pending.setting, batch.rows.buffer.size(), System.nanoTime());
+      table.concurrency.noteBatch(pending.setting, batch.rows.buffer.size(), runtime.nanoTime());
       table.batchSize.learn(
           batch.rows.count(),
           batch.rows.buffer.size(),
@@ -108,10 +105,10 @@ final class Senders {
       context.stop.raise(e);
     } finally {
       pending.order.finish();
-      MemoryBudget.LARGE_ROWS.giveBack(batch.largeRowBytes);
+      runtime.memory.largeRows.giveBack(batch.largeRowBytes);
       if (extraBytes > 0) {
-        MemoryBudget.EXTRA_BATCHES.giveBack(extraBytes);
-        EXTRA_CONNECTIONS.release();
+        runtime.memory.extraBatches.giveBack(extraBytes);
+        runtime.extraConnections.release();
       }
       synchronized (lock) {
         inFlight.remove(batch);

@@ -3,22 +3,25 @@ package matrixonewriter.write;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import matrixonewriter.config.WriterConfig;
+import matrixonewriter.config.WriteOptions;
 import matrixonewriter.conflict.ConflictStrategy;
 import matrixonewriter.send.Field;
 import matrixonewriter.send.Layout;
 import matrixonewriter.send.Route;
 import matrixonewriter.send.Routes;
+import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
 import matrixonewriter.server.TableSignature;
 
-/** One table, ready to be written to, and what all of its tasks share. */
+/** One table, ready to be written to, and what all of its writers share. */
 public final class TableSink {
   public final Server server;
   public final Layout layout;
   public final Routes routes;
   final ConflictStrategy strategy;
-  final WriterConfig config;
+  public final SinkPlan plan;
+  final SinkRuntime runtime;
+  final WriteOptions options;
   final TableSignature signature;
 
   /** Whether rows wait in a staging table, which has no foreign keys to catch a missing parent. */
@@ -34,30 +37,43 @@ public final class TableSink {
   final Concurrency concurrency;
   final Neighbours neighbours;
   final BatchPool pool;
+  private final ScratchTrial scratch;
   final AtomicInteger batchesInFlight = new AtomicInteger();
 
   /** The last {@link Field#ROW_NUMBER} that was given out. */
   public final AtomicLong lastRowNumber = new AtomicLong();
 
-  public TableSink(
-      Server server,
-      Routes routes,
-      ConflictStrategy strategy,
-      TableSignature signature,
-      WriterConfig config) {
+  public TableSink(SinkPlan plan, Server server, Retry retry, SinkRuntime runtime) {
+    this(plan, plan.target.layout(server, retry), server, retry, runtime);
+  }
+
+  TableSink(SinkPlan plan, Layout layout, Server server, Retry retry, SinkRuntime runtime) {
+    this.plan = plan;
+    this.layout = layout;
     this.server = server;
-    this.routes = routes;
-    this.strategy = strategy;
-    this.signature = signature;
-    this.config = config;
-    layout = routes.layout;
-    staged = config.publish != null;
+    this.runtime = runtime;
+    options = plan.target.options;
+    strategy = plan.target.strategy;
+    signature = plan.target.signature;
+    staged = plan.target.isStaging();
+    routes =
+        new Routes(layout, plan.routes, this::takesInsertsThroughScratch, options, plan.server);
+    scratch = new ScratchTrial(server, retry, routes);
     boolean locked = routes.lock != null && routes.first != Route.INSERT;
     oneAtATime = locked || strategy.overwrites();
     tableLock = new Semaphore(oneAtATime ? 1 : Integer.MAX_VALUE, true);
-    batchSize = BatchSize.of(routes, config, oneAtATime);
+    batchSize = BatchSize.of(routes, options, runtime.memory, oneAtATime);
     concurrency = new Concurrency(routes, layout.isKeyed() || layout.orderMatters(), oneAtATime);
-    neighbours = new Neighbours(routes, layout.isKeyed() && !staged);
-    pool = new BatchPool(layout);
+    neighbours = new Neighbours(routes, layout.isKeyed() && !staged, runtime);
+    pool = new BatchPool(layout, runtime.memory);
+  }
+
+  /** The most rows of this layout that one plan may cover within the heap's budget. */
+  public int mostPlannedRows(Layout planned) {
+    return runtime.memory.batchRows(planned);
+  }
+
+  private boolean takesInsertsThroughScratch() {
+    return scratch.obstacleToInserts() == null;
   }
 }

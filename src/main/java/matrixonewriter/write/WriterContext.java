@@ -4,9 +4,9 @@ import matrixonewriter.server.Retry;
 import matrixonewriter.server.StopSignal;
 import org.jspecify.annotations.Nullable;
 
-/** What a task shares with its job. */
+/** What a writer shares with its host. */
 public final class WriterContext {
-  /** What a task tells its job. Any of its threads may call. */
+  /** What a writer tells its host. Any of its threads may call. */
   public interface Listener {
     void rejected(Rejection rejection);
 

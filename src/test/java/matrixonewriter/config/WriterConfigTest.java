@@ -66,7 +66,7 @@ class WriterConfigTest {
     "REPLACE,REPLACE"
   })
   void readsWriteModes(String written, WriteMode mode) {
-    assertEquals(mode, parse("writeMode", written).writeMode);
+    assertEquals(mode, parse("writeMode", written).options.writeMode);
   }
 
   @ParameterizedTest
@@ -113,19 +113,19 @@ class WriterConfigTest {
             111);
     assertEquals(
         "7 7 1 111",
-        config.statementRows
+        config.options.statementRows
             + " "
-            + config.maxBatchRows
+            + config.options.maxBatchRows
             + " "
-            + config.maxBatchBytes
+            + config.options.maxBatchBytes
             + " "
             + config.password);
   }
 
   @Test
   void batchSizeCapsALoadOnlyWhenItIsSet() {
-    assertEquals(2048, parse().statementRows);
-    assertEquals(Integer.MAX_VALUE, parse().maxBatchRows);
+    assertEquals(2048, parse().options.statementRows);
+    assertEquals(Integer.MAX_VALUE, parse().options.maxBatchRows);
   }
 
   @Test

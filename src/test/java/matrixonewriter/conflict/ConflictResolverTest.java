@@ -120,13 +120,15 @@ class ConflictResolverTest {
                 emptyList(),
                 model.hasChildren ? singletonList(singletonList("a")) : emptyList(),
                 TableFeatures.NONE),
+            keys,
             new ColumnMapping(
                 COLUMNS,
                 updatable.stream().map(COLUMNS::get).collect(toList()),
                 model.version == VERSION ? "w" : null,
                 null),
             new Codecs(
-                Dialect.MATRIXONE_4, false, new DateFormats(emptyMap(), emptyList()), second -> 0));
+                Dialect.MATRIXONE_4, false, new DateFormats(emptyMap(), emptyList()), second -> 0),
+            true);
   }
 
   private void playBatch(String mode, ConflictStrategy strategy, int domain, String context)

@@ -25,7 +25,7 @@ class ConnectorTest {
                 "jdbcUrl",
                 "jdbc:mysql://h/d?tinyInt1isBit=true&autoReconnect=true"),
             Collections.emptyMap());
-    Properties properties = Connector.properties(config, config.destinations.get(0).url);
+    Properties properties = Connector.properties(config.login(config.destinations.get(0)));
     assertEquals(
         "account:u:role true false false CONVERT_TO_NULL true Asia/Shanghai",
         Stream.of(

@@ -1,4 +1,4 @@
-package matrixonewriter.job;
+package matrixonewriter.commit;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
@@ -41,7 +41,7 @@ final class StagingDefinition {
     if (numbered) {
       addSent(Field.ROW_NUMBER);
     }
-    boolean deletes = log && target.mapping.deleteMarker != null;
+    boolean deletes = log && target.mapping.deletes;
     if (deletes) {
       addSent(Field.DELETE_FLAG);
     }

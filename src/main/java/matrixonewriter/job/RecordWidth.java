@@ -1,9 +1,10 @@
-package matrixonewriter.write;
+package matrixonewriter.job;
 
 import java.util.List;
 import java.util.stream.IntStream;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.send.Layout;
+import matrixonewriter.write.Rejection;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,4 +1,4 @@
-package matrixonewriter.job;
+package matrixonewriter.commit;
 
 import static java.util.Collections.singletonList;
 import static matrixonewriter.send.JoinedRows.ALL;

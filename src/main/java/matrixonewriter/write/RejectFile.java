@@ -1,4 +1,4 @@
-package matrixonewriter.job;
+package matrixonewriter.write;
 
 import static java.util.Arrays.asList;
 
@@ -15,18 +15,17 @@ import java.util.List;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.value.Moment;
-import matrixonewriter.write.Rejection;
 import org.jspecify.annotations.Nullable;
 
 /** A job's rejected rows as JSON lines. docs/operations.md fixes the format. */
-final class RejectFile {
-  final Path path;
+public final class RejectFile {
+  public final Path path;
   private final String jobId;
   private final JsonGenerator json;
   private long count;
 
   /** Creates the file at once, which proves that the folder can be written to. */
-  RejectFile(String folder, String jobId) {
+  public RejectFile(String folder, String jobId) {
     this.jobId = jobId;
     try {
       path = Files.createDirectories(Paths.get(folder)).resolve(jobId + ".jsonl").toAbsolutePath();
@@ -47,7 +46,7 @@ final class RejectFile {
     }
   }
 
-  synchronized void add(TableName table, List<String> columns, Rejection rejection) {
+  public synchronized void add(TableName table, List<String> columns, Rejection rejection) {
     List<@Nullable Object> values = asList(rejection.values);
     try {
       json.writeStartObject();
@@ -89,7 +88,7 @@ final class RejectFile {
   }
 
   /** A job that rejected nothing leaves no file. */
-  synchronized void close() {
+  public synchronized void close() {
     try {
 
       json.close();

@@ -1,4 +1,4 @@
-package matrixonewriter.job;
+package matrixonewriter.commit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Collections.emptyList;
@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import matrixonewriter.config.Publish;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.conflict.BatchPlan;
+import matrixonewriter.conflict.ConflictStrategy;
 import matrixonewriter.send.Action;
 import matrixonewriter.send.JoinedRows;
 import matrixonewriter.send.Key;
@@ -21,7 +22,6 @@ import matrixonewriter.send.Layout;
 import matrixonewriter.send.Routes;
 import matrixonewriter.send.StagedKeys;
 import matrixonewriter.send.Transfer;
-import matrixonewriter.send.UpdatedRows;
 import matrixonewriter.send.WriteSql;
 import matrixonewriter.server.Sql;
 import matrixonewriter.server.TargetConnection;
@@ -29,26 +29,31 @@ import matrixonewriter.server.Trait;
 import matrixonewriter.value.Values;
 import matrixonewriter.write.BatchPlanner;
 import matrixonewriter.write.RowCounts;
+import matrixonewriter.write.TableSink;
 import org.jspecify.annotations.Nullable;
 
-/** Moves one staging table's rows into its target, inside the publishing transaction. */
+/** Moves one staging table's rows into its target, inside the committer's transaction. */
 final class Merge {
   private static final int REPLAYED_ROWS = 100_000;
 
-  final Staging staging;
-  private final Target target;
   private final Layout layout;
   private final Routes routes;
+  private final ConflictStrategy strategy;
+  private final TableSink staging;
   private final JoinedRows rows;
   private final @Nullable Overwrite overwrite;
 
-  Merge(Staging staging, Routes routes, Publish publish) {
-    this.staging = staging;
+  Merge(Routes routes, ConflictStrategy strategy, Publish publish, TableSink staging) {
     this.routes = routes;
-    target = staging.target;
-    layout = target.layout;
+    this.strategy = strategy;
+    this.staging = staging;
+    layout = routes.layout;
     rows = JoinedRows.inStaging(layout, staging.layout.table.name);
     overwrite = publish == Publish.OVERWRITE ? new Overwrite(layout, rows) : null;
+  }
+
+  boolean removesRows() {
+    return overwrite != null || strategy.overwrites();
   }
 
   /** The statements that must work for publishing to, besides those of the write mode. */
@@ -60,7 +65,7 @@ final class Merge {
     rows.apply(connection, Action.insert(new int[0]), "1 = 0");
   }
 
-  /** Keeps other writers out, and makes this node wait for what the tasks committed on others. */
+  /** Keeps other writers out, and makes this node wait for what the writers committed on others. */
   void lock(TargetConnection connection) throws SQLException {
     if (routes.lock != null) {
       routes.lock.take(connection);
@@ -75,7 +80,7 @@ final class Merge {
     return overwrite != null && overwrite.removeOldRows(connection);
   }
 
-  /** Gives the change to the job's counts. */
+  /** Gives the change to the writers' counts. */
   RowCounts run(TargetConnection connection, long staged) throws SQLException {
     if (overwrite != null) {
       overwrite.putNewRows(connection, () -> insertAll(connection));
@@ -83,11 +88,11 @@ final class Merge {
           staged, connection.queryNumber("SELECT COUNT(*) FROM " + Sql.name(layout.table.name)));
       return RowCounts.ZERO;
     }
-    if (staging.replayed) {
+    if (strategy.overwrites()) {
       return replay(connection);
     }
     long skipped = 0;
-    boolean skips = target.strategy.skipsDuplicates();
+    boolean skips = strategy.skipsDuplicates();
     if (skips || layout.quirks.insertMissesStoredKeys) {
       for (Key key : layout.keys.unique) {
         skipped += rows.removeMatched(connection, key, ALL);
@@ -144,12 +149,12 @@ final class Merge {
     return groups;
   }
 
-  /** Plans the staged rows as a task plans a batch. Only their keys come back to the client. */
+  /** Plans the staged rows as a writer plans a batch. Only their keys come back to the client. */
   private RowCounts replay(TargetConnection connection) throws SQLException {
-    BatchPlanner planner = new BatchPlanner(routes, target.strategy, target.server.info(), false);
-    int span = Math.min(REPLAYED_ROWS, BatchPlanner.mostRows(layout));
+    BatchPlanner planner = new BatchPlanner(routes, strategy, staging.server.info(), false);
+    int span = Math.min(REPLAYED_ROWS, staging.mostPlannedRows(layout));
     RowCounts change = RowCounts.ZERO;
-    for (long first = 1; first <= target.writer().lastRowNumber.get(); first += span) {
+    for (long first = 1; first <= staging.lastRowNumber.get(); first += span) {
       StagedKeys keys = new StagedKeys(connection, layout, staging.layout.table, first, span);
       for (int from = 0, size = span; from < keys.rows.count(); ) {
         BatchPlan plan =
@@ -191,13 +196,12 @@ final class Merge {
               + shown);
     }
     for (Action action : plan.actions) {
-      for (Action part : layout.quirks.split(action, keys.rows)) {
-        if (part.kind != Action.Kind.DELETE
-            || !Transfer.deleteRange(connection, layout, keys.rows, part)) {
-          rows.apply(connection, part, keys.rows, rows.picking(part.rows, keys::number));
-          UpdatedRows.check(connection, layout, keys.rows, part);
-        }
-      }
+      Transfer.apply(
+          connection,
+          layout,
+          keys.rows,
+          action,
+          part -> rows.apply(connection, part, keys.rows, rows.picking(part.rows, keys::number)));
     }
   }
 }
