@@ -1,5 +1,8 @@
 package matrixonewriter.send;
 
+import static java.util.stream.Collectors.joining;
+
+import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -11,7 +14,7 @@ import matrixonewriter.server.SqlBuffer;
 import matrixonewriter.server.TargetConnection;
 import matrixonewriter.server.Trait;
 
-/** Sends rows as literals in statements. */
+/** Sends rows in statements. */
 final class StatementSender {
   /** The server's parser is quickest below this, and the buffer stays small. */
   private static final int STATEMENT_BYTES = 1 << 19;
@@ -60,23 +63,42 @@ final class StatementSender {
   private void insert(Action action) throws SQLException {
     // Only a SELECT clause is free of the fault, and it holds one row.
     boolean bySelect = layout.fields.stream().anyMatch(layout.quirks::valuesConvertTwice);
-    String head = sql.head(action) + (bySelect ? "SELECT " : "VALUES (");
-    String tail = (bySelect ? " FROM dual" : ")") + sql.tail(action);
-    Field[] fields = layout.fields.toArray(new Field[0]);
+    String values =
+        layout.fields.stream()
+            .map(Placeholders::placeholder)
+            .collect(joining(", ", "VALUES (", ")"));
     for (Action chunk : bySize(action, bySelect ? 1 : statementRows)) {
-      buffer.clear().sql(head);
-      for (int row : chunk.rows) {
-        if (row != chunk.rows[0]) {
-          buffer.sql(')').sql(',').sql('(');
-        }
-        for (int field = 0, start = rows.start(row); field < fields.length; field++) {
-          start =
-              Literals.appendField(
-                  field == 0 ? buffer : buffer.sql(','), fields[field], rows.buffer, start);
-        }
+      // The driver would hold several copies of a large row.
+      if (bySelect || rows.bytes(chunk.rows[0]) > statementBytes) {
+        insertAlone(chunk, bySelect);
+      } else {
+        connection.prepared(
+            sql.head(action) + values + sql.tail(action),
+            statement -> executeBatch(statement, chunk.rows));
       }
-      connection.execute(buffer.sql(tail));
     }
+  }
+
+  /** With rewriteBatchedStatements, the driver sends the batch as one statement. */
+  private int[] executeBatch(PreparedStatement statement, int[] chosen) throws SQLException {
+    for (int row : chosen) {
+      for (int field = 0, start = rows.start(row); field < layout.fields.size(); field++) {
+        start =
+            Placeholders.bind(statement, field + 1, layout.fields.get(field), rows.buffer, start);
+      }
+      statement.addBatch();
+    }
+    return statement.executeBatch();
+  }
+
+  private void insertAlone(Action single, boolean bySelect) throws SQLException {
+    buffer.clear().sql(sql.head(single) + (bySelect ? "SELECT " : "VALUES ("));
+    for (int field = 0, start = rows.start(single.rows[0]); field < layout.fields.size(); field++) {
+      start =
+          Literals.appendField(
+              field == 0 ? buffer : buffer.sql(','), layout.fields.get(field), rows.buffer, start);
+    }
+    connection.execute(buffer.sql((bySelect ? " FROM dual" : ")") + sql.tail(single)));
   }
 
   private List<Action> bySize(Action action, int mostRows) {

@@ -146,6 +146,7 @@ final class Connector {
       modes.add("STRICT_TRANS_TABLES");
       connection.update("SET sql_mode = ?", String.join(",", modes));
     }
+    connection.noteSqlMode(String.join(",", modes));
     connection.useTransactions();
     return known;
   }

@@ -219,6 +219,13 @@ public final class TargetConnection implements AutoCloseable {
     }
   }
 
+  /**
+   * The driver escapes parameters by the mode that it saw at login, unless it is told of another.
+   */
+  void noteSqlMode(String mode) {
+    session.getServerSession().getServerVariables().put("sql_mode", mode);
+  }
+
   /** From now on, statements take effect only at {@link #commit}. */
   public void useTransactions() throws SQLException {
     timed(
