@@ -10,6 +10,10 @@
     <file><source>plugin_job_template.json</source></file>
     <file><source>LICENSE</source></file>
     <file><source>NOTICE</source></file>
+    <file>
+      <source>${project.build.directory}/command-lib/slf4j-simple-${slf4j.version}.jar</source>
+      <outputDirectory>libs</outputDirectory>
+    </file>
   </files>
   <dependencySets>
     <dependencySet>

@@ -19,6 +19,7 @@
     <maven.compiler.source>8</maven.compiler.source>
     <maven.compiler.target>8</maven.compiler.target>
     <jackson.version>2.21.4</jackson.version>
+    <slf4j.version>1.7.36</slf4j.version>
     <!-- Where the test classpath finds DataX's own libraries; the real-datax profile sets it. -->
     <datax.libraries>${project.build.directory}/no-datax</datax.libraries>
   </properties>
@@ -33,6 +34,18 @@
         <exclusion>
           <groupId>com.google.protobuf</groupId>
           <artifactId>protobuf-java</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.13</version>
+      <exclusions>
+        <!-- It holds only annotations. -->
+        <exclusion>
+          <groupId>org.checkerframework</groupId>
+          <artifactId>checker-qual</artifactId>
         </exclusion>
       </exclusions>
     </dependency>
@@ -60,8 +73,7 @@
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
-      <version>1.7.36</version>
-      <scope>provided</scope>
+      <version>${slf4j.version}</version>
     </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>
@@ -80,12 +92,6 @@
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
       <version>5.14.2</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.postgresql</groupId>
-      <artifactId>postgresql</artifactId>
-      <version>42.7.7</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -147,9 +153,14 @@
           </excludes>
           <archive>
             <manifest>
-              <mainClass>matrixonewriter.cli.Launcher</mainClass>
+              <mainClass>matrixonewriter.cli.Main</mainClass>
+              <addClasspath>true</addClasspath>
+              <classpathPrefix>libs/</classpathPrefix>
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>
+            <manifestEntries>
+              <Class-Path>libs/slf4j-simple-${slf4j.version}.jar</Class-Path>
+            </manifestEntries>
           </archive>
         </configuration>
       </plugin>
@@ -178,6 +189,24 @@
         <version>3.8.1</version>
         <executions>
           <execution>
+            <!-- The commands' logger. As a dependency, it would compete with that of the tests. -->
+            <id>command-logger</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/command-lib</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.slf4j</groupId>
+                  <artifactId>slf4j-simple</artifactId>
+                  <version>${slf4j.version}</version>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
             <!-- The test host's lib: DataX's versions of the libraries that others use or look for. They win over the plugin's. -->
             <phase>pre-integration-test</phase>
             <goals>
@@ -186,11 +215,6 @@
             <configuration>
               <outputDirectory>${project.build.directory}/host-lib</outputDirectory>
               <artifactItems>
-                <artifactItem>
-                  <groupId>org.codehaus.groovy</groupId>
-                  <artifactId>groovy-all</artifactId>
-                  <version>2.1.9</version>
-                </artifactItem>
                 <artifactItem>
                   <groupId>org.slf4j</groupId>
                   <artifactId>slf4j-api</artifactId>

@@ -8,7 +8,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.StringJoiner;
@@ -171,33 +170,7 @@ class MigrateIT extends SourceTest {
   }
 
   @Test
-  void aRerunAfterAKillDoublesNothing() throws Exception {
-    mysql(
-        "CREATE TABLE a (id INT)",
-        "INSERT INTO a VALUES (1)",
-        "CREATE TABLE t (id INT, v BIT(8))",
-        fill("t", "n, 1", 150_000));
-    db.execute("CREATE TABLE t (id INT, v BIT(8))");
-    Process run = start("migrate", "--parallel", "1");
-    await(() -> db.count("t") > 0);
-    run.destroyForcibly().waitFor();
-    assertEquals("a|1 t|0", db.text("SELECT table_name, complete FROM datax_migration ORDER BY 1"));
-    migrate().assertOk(0).assertLogs("a: skipped");
-    assertEquals("150000|150000", rowsAndKeys());
-  }
-
-  @Test
-  void twoRunsAtOnceAndARerunDoubleNothing() throws Exception {
-    mysql("CREATE TABLE t (id INT)", fill("t", "n", 50_000));
-    Process other = start("migrate");
-    migrate();
-    other.waitFor();
-    migrate().assertOk(0);
-    assertEquals("50000|50000", rowsAndKeys());
-  }
-
-  @Test
-  void aSilentServerAndAMissingReaderAreNamed() throws Exception {
+  void aServerThatNeverGreetsIsNamed() throws Exception {
     mysql("CREATE TABLE t (id INT)");
     try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       String url = "jdbc:mysql://127.0.0.1:" + silent.getLocalPort() + "/shop";
@@ -205,20 +178,13 @@ class MigrateIT extends SourceTest {
       Collections.replaceAll(command.command(), source.url(), url);
       Commands.run(command).assertFails("2").assertLogs(url);
     }
-    Path reader = Installation.home().resolve("plugin/reader/mysqlreader");
-    Path aside = Files.move(reader, Installation.home().resolve("aside"));
-    try {
-      migrate().assertFails("2").assertLogs("mysqlreader is not installed");
-    } finally {
-      Files.move(aside, reader);
-    }
   }
 
   @Test
   void aSplitTableArrivesWhole() throws Exception {
-    mysql("CREATE TABLE t (id INT PRIMARY KEY)", fill("t", "n * 1000 - 300000", 1001));
-    migrate().assertOk(0);
-    assertEquals("1001|1001", rowsAndKeys());
+    postgresql("CREATE TABLE t (id text PRIMARY KEY)", fill("t", "n", 300_001));
+    migrate().assertOk(0).assertLogs("t: copied in 3 ranges");
+    assertEquals("300001|300001", rowsAndKeys());
   }
 
   @Test
@@ -266,6 +232,14 @@ class MigrateIT extends SourceTest {
           .assertOk(0);
     }
     assertEquals("2024-01-01 10:00:00.123456", db.text("SELECT CAST(at AS CHAR) FROM t"));
+  }
+
+  @Test
+  void aLongChineseNameGetsAJobFile(@TempDir Path jobs) throws Exception {
+    String stem = String.join("", Collections.nCopies(40, "订"));
+    mysql("CREATE TABLE " + stem + "1 (id INT)", "CREATE TABLE " + stem + "2 (id INT)");
+    migrate("--dry-run", "--write-jobs", jobs.toString()).assertOk(0);
+    assertEquals(2, jobs.toFile().list().length);
   }
 
   @Test

@@ -6,6 +6,7 @@ import static java.util.Collections.singletonList;
 import static java.util.stream.Collectors.toList;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,6 +15,8 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import matrixonewriter.server.Trait;
+import matrixonewriter.testing.BorrowedTraits;
 import matrixonewriter.testing.DatabaseTest;
 import matrixonewriter.testing.Json;
 import matrixonewriter.testing.Outcome;
@@ -27,6 +30,28 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Random tables, rows, modes and routes must end as a one-row-at-a-time model says. */
 class ModelIT extends DatabaseTest {
   private static final int SEEDS = Integer.getInteger("seeds", 25);
+
+  /** The traits whose statements MySQL can run too. */
+  private static final List<Trait> BORROWED =
+      asList(
+          Trait.COMPUTE_NODES,
+          Trait.LOAD_LOCKS_TABLE,
+          Trait.LOCKS_ONLY_ITS_KEYS,
+          Trait.REINSERT_BEATS_UPDATE,
+          Trait.UNSIZED_LARGE_OBJECTS,
+          Trait.SET_COMMITS,
+          Trait.KEY_CHECK_CRASHES_ON_TYPES,
+          Trait.VALUES_CONVERT_ENUM_TWICE,
+          Trait.LABELS_NEED_CONSTANTS,
+          Trait.JOINED_UPDATE_LACKS_TYPES,
+          Trait.UPSERT_FAILS_BESIDE_FOREIGN_KEYS,
+          Trait.BINARY_KEY_SORT_PANICS,
+          Trait.NULL_LOSES_INDEX_ENTRIES,
+          Trait.INSERT_SELECT_SKIPS_KEY_CHECK,
+          Trait.SUSPECTED_REPEAT_IS_SYNTAX_ERROR,
+          Trait.UPDATE_SKIPS_CHECKS,
+          Trait.LOAD_IGNORES_TIME_ZONE,
+          Trait.LOCKING_READ_TAKES_NO_SUBQUERY);
 
   private Random random;
   private RandomTable table;
@@ -61,6 +86,22 @@ class ModelIT extends DatabaseTest {
           "seed " + seed + " by " + method + ": " + table.schema + " " + mode);
     }
     assertEquals("child parent t", db.text("SHOW TABLES"));
+  }
+
+  static IntStream seedsWithTraits() {
+    return IntStream.range(0, SEEDS);
+  }
+
+  @ParameterizedTest(name = "seed {0}")
+  @MethodSource("seedsWithTraits")
+  void theWaysAroundMatrixOnesFaultsDoNoHarmOnMysql(int seed) throws Exception {
+    assumeFalse(db.server.isMatrixOne(), "the server has its own traits");
+    List<Trait> traits = new ArrayList<>(BORROWED);
+    Random dice = new Random(seed);
+    traits.removeIf(trait -> seed % 2 == 1 && dice.nextBoolean());
+    try (BorrowedTraits borrowed = new BorrowedTraits(traits)) {
+      endsAsTheModelPredicts(seed, seed % 3 == 0 ? "insert" : "load");
+    }
   }
 
   private void runJob(String mode, String method, int domain, String context) {

@@ -21,13 +21,16 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import matrixonewriter.server.Fault;
 import matrixonewriter.server.Trait;
 import matrixonewriter.testing.DatabaseTest;
 import matrixonewriter.testing.Outcome;
+import matrixonewriter.testing.Relay;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -38,6 +41,10 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class NeighboursIT extends DatabaseTest {
   private static final int KEYS = 300;
+
+  /** As on MatrixOne. Otherwise MySQL locks the gaps between keys, and no race can occur. */
+  private static final String READ_COMMITTED =
+      "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED";
 
   /** One write to one key. The stored value is null where there is no row. */
   private interface Write {
@@ -76,9 +83,10 @@ class NeighboursIT extends DatabaseTest {
     new Thread(writes).start();
     await(() -> !application.isEmpty() || writes.isDone());
     Outcome outcome;
-    try {
+    try (Relay relay = new Relay(this::letTheApplicationIn)) {
       outcome =
-          db.job()
+          db.jobAt(relay.url(db))
+              .with("session", db.server.isMatrixOne() ? null : singletonList(READ_COMMITTED))
               .with("writeMode", mode, "column", asList("code", "v"), "batchSize", 60)
               .with(
                   way.equals("publish") ? "publish" : "loadMethod",
@@ -113,6 +121,14 @@ class NeighboursIT extends DatabaseTest {
           outcomes(code % 2 == 0 ? 0 : null, others, job).contains(stored.get(code)),
           "key " + code + " holds " + stored.get(code));
     }
+  }
+
+  /** Widens the moment between a look-up and the write that is planned from it. */
+  private Relay.Fate letTheApplicationIn(String packet) {
+    if (packet.matches("(?s).{0,3}(INSERT|UPDATE|DELETE|LOAD) .*") && !packet.contains("1 = 0")) {
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(25));
+    }
+    return Relay.Fate.PASS;
   }
 
   private static Write jobsWrite(String mode, boolean rejected) {

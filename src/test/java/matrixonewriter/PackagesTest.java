@@ -22,8 +22,8 @@ class PackagesTest {
   private static final List<String> ORDER =
       asList(
           "cli",
-          "verify",
           "migration",
+          "verify",
           "datax",
           "job",
           "reader",

@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.DataInputStream;
 import java.io.IOException;
-import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -16,13 +16,14 @@ import java.util.zip.ZipFile;
 import java.util.zip.ZipInputStream;
 import matrixonewriter.testing.Commands;
 import matrixonewriter.testing.Folders;
-import matrixonewriter.testing.Installation;
+import matrixonewriter.testing.Outcome;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The zip that users unpack. */
 class PackagingIT {
   @Test
-  void holdsOneFolderWithOnlyWhatDataxLacks() throws IOException {
+  void holdsOneFolderWithOnlyWhatItNeeds() throws IOException {
     List<String> files = new ArrayList<>();
     try (ZipFile zip = new ZipFile(Folders.PLUGIN_ZIP.toFile())) {
       for (ZipEntry entry : Collections.list(zip.entries())) {
@@ -42,6 +43,9 @@ class PackagingIT {
                 "libs/jts-core",
                 "libs/mysql-connector-j",
                 "libs/picocli",
+                "libs/postgresql",
+                "libs/slf4j-api",
+                "libs/slf4j-simple",
                 "libs/univocity-parsers",
                 "matrixonewriter.jar",
                 "plugin.json",
@@ -61,10 +65,24 @@ class PackagingIT {
   }
 
   @Test
-  void theCommandsStartBesideDataxsGroovy() throws Exception {
-    assertTrue(Files.exists(Installation.home().resolve("lib/groovy-all-2.1.9.jar")));
-    ProcessBuilder help = Installation.command("--help");
-    help.command().set(0, System.getProperty("java.home") + "/bin/java");
-    Commands.run(help).assertOk(0).assertLogs("migrate");
+  void theCommandsStartWithoutDatax(@TempDir Path folder) throws Exception {
+    Folders.unzipPlugin(folder);
+    String jar = folder.resolve("matrixonewriter/matrixonewriter.jar").toString();
+    ProcessBuilder run =
+        new ProcessBuilder(
+            System.getProperty("java.home") + "/bin/java",
+            "-jar",
+            jar,
+            "verify",
+            "--from",
+            "jdbc:postgresql://127.0.0.1/shop",
+            "--from-user",
+            "u",
+            "--to",
+            "jdbc:mysql://127.0.0.1:1/shop",
+            "--to-user",
+            "u");
+    Outcome outcome = Commands.run(run).assertFails("2");
+    assertTrue(outcome.log.matches("error: Connecting to jdbc:mysql.*\\R"), outcome::toString);
   }
 }

@@ -264,7 +264,7 @@ class PublishIT extends DatabaseTest {
     db.job()
         .with("publish", "overwrite")
         .run(around(emptyList(), tamper, pairs(3, 5)))
-        .assertFails("holds 3 rows, but the tasks wrote 2");
+        .assertFails("holds 3 rows, but 2 were written");
     assertLeft(OLD);
   }
 

@@ -5,12 +5,15 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.TreeSet;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
+import matrixonewriter.testing.Commands;
 import matrixonewriter.testing.Outcome;
+import matrixonewriter.testing.Relay;
 import matrixonewriter.testing.SourceDb;
 import matrixonewriter.testing.SourceTest;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -54,7 +57,9 @@ class SyncIT extends SourceTest {
     source.execute("UPDATE t SET v = 2, at = '2024-01-02 23:00:00' WHERE id = 32");
     assertRead(3, 0, sync("--overlap", "3600"));
     assertEquals("2", db.text("SELECT v FROM t WHERE id = 32"));
-    assertEquals("datax_migration t", String.join(" ", new TreeSet<>(db.rows("SHOW TABLES"))));
+    assertEquals(
+        "datax_migration datax_migration_range t",
+        String.join(" ", new TreeSet<>(db.rows("SHOW TABLES"))));
   }
 
   @ParameterizedTest
@@ -107,7 +112,7 @@ class SyncIT extends SourceTest {
   }
 
   @Test
-  void childrenGoFirstAndOnlyAsAtTheSource() throws Exception {
+  void childrenChangeOnlyAsAtTheSource() throws Exception {
     migrated(
         SourceDb.Kind.MYSQL,
         TIMED,
@@ -118,8 +123,7 @@ class SyncIT extends SourceTest {
         "INSERT INTO nulled SELECT * FROM kept");
     source.execute(
         "UPDATE t SET v = 1, at = '2024-02-01' WHERE id = 1", "DELETE FROM t WHERE id = 2");
-    String log = sync().assertOk(0).log;
-    assertTrue(log.indexOf("kept: updated") < log.indexOf("\nt: updated"), log);
+    sync().assertOk(0);
     assertEquals("1|1", db.text(IDS));
     assertEquals("1|1 3|<null>", db.text("SELECT id, t FROM kept ORDER BY id"));
     assertEquals("1|1 2|<null> 3|<null>", db.text("SELECT id, t FROM nulled ORDER BY id"));
@@ -156,22 +160,142 @@ class SyncIT extends SourceTest {
     assertEquals("1|0 2|2 3|0", db.text(IDS));
   }
 
-  /** MySQL runs the DELETE as a loop over both tables, which is slow on a busy machine. */
   @Test
-  @Timeout(400)
-  void aKillChangesAllOrNothingAndTwoRerunsAtOnceEndRight() throws Exception {
-    migrated(SourceDb.Kind.MYSQL, TIMED, fill("t", "n, 0, '2024-01-01'", 24_000));
-    source.execute("UPDATE t SET v = 1, at = '2024-02-01'", "DELETE FROM t WHERE id % 4 = 0");
-    String summary = "SELECT COUNT(*), SUM(v) FROM t";
-    Process killed = start("sync", "--cursor", "at");
-    await(() -> db.text("SHOW TABLES").contains("datax_sync_"));
-    killed.destroyForcibly().waitFor();
-    assertTrue(asList("24000|0", "18000|18000").contains(db.text(summary)));
+  void aDeleteAndABackdatedInsertDoNotCancelOut() throws Exception {
+    migrated(
+        SourceDb.Kind.MYSQL,
+        "CREATE TABLE t (id CHAR(1) PRIMARY KEY, v INT, at DATE)",
+        "INSERT INTO t VALUES ('a', 0, '2024-01-01'), ('b', 0, '2024-06-01'), ('d', 0, '2024-01-01')");
+    source.execute(
+        "DELETE FROM t WHERE id = 'a'",
+        "INSERT INTO t VALUES ('c', 0, '2023-01-01')",
+        "UPDATE t SET v = 1, at = '2024-02-01' WHERE id = 'd'");
+    assertRead(3, 1, sync().assertLogs("2 rows below the cursor"));
+    assertEquals("b|0 c|0 d|1", db.text(IDS));
+  }
 
+  @ParameterizedTest
+  @EnumSource(SourceDb.Kind.class)
+  void aCascadeIsFollowedThoughItMovesNoCursor(SourceDb.Kind kind) throws Exception {
+    migrated(
+        kind,
+        "CREATE TABLE p (id INT PRIMARY KEY)",
+        "CREATE TABLE t (id INT, v INT, other INT, at INT, PRIMARY KEY (id, v), FOREIGN KEY (id) REFERENCES p (id) ON UPDATE CASCADE, FOREIGN KEY (other) REFERENCES p (id) ON UPDATE CASCADE)",
+        "INSERT INTO p VALUES (1), (2), (3)",
+        "INSERT INTO t VALUES (1, 1, NULL, 1), (2, 2, 1, 1), (2, 3, NULL, 1), (3, 4, NULL, 999)");
+    // The old key comes back, so no child is left without a parent.
+    source.execute(
+        "UPDATE p SET id = 9 WHERE id = 1",
+        "INSERT INTO p VALUES (1)",
+        "DELETE FROM t WHERE v = 3");
+    sync().assertOk(0).assertLogs("t: updated from");
+    assertEquals("2|2|9|1 3|4|<null>|999 9|1|<null>|1", table());
+  }
+
+  @Test
+  void largeIdsAreToldApart() throws Exception {
+    migrated(
+        SourceDb.Kind.MYSQL,
+        TIMED.replace("id INT", "id BIGINT UNSIGNED"),
+        fill("t", "18446744073709551000 + n, n, '2024-01-01' + INTERVAL n DAY", 100));
+    source.execute("DELETE FROM t WHERE v IN (31, 32)");
+    assertRead(1, 2, sync());
+    assertEquals("98|4887", db.text("SELECT COUNT(*), SUM(v) FROM t"));
+  }
+
+  @Test
+  void binaryKeysAndNullsInAUniqueKeyKeepClearOfTheServersFaults() throws Exception {
+    migrated(
+        SourceDb.Kind.MYSQL,
+        "CREATE TABLE t (id BINARY(16) PRIMARY KEY, v INT)",
+        fill("t", "UNHEX(MD5(n)), n", 9000),
+        "CREATE TABLE p (id INT PRIMARY KEY)",
+        "CREATE TABLE c (id INT PRIMARY KEY, code INT UNIQUE, p INT, FOREIGN KEY (p) REFERENCES p (id))");
+    source.execute(
+        "UPDATE t SET v = v + 1",
+        "INSERT INTO c VALUES (1, NULL, NULL), (2, 7, NULL), (3, NULL, NULL)");
+    command("sync").assertOk(0);
+    assertEquals("9000|1", db.text("SELECT COUNT(*), MIN(v) FROM t"));
+    assertEquals("2", db.text("SELECT id FROM c WHERE code = 7"));
+    assertRefused("INSERT INTO c VALUES (4, 7, NULL)");
+  }
+
+  private void migratedFamily() throws Exception {
+    migrated(
+        SourceDb.Kind.MYSQL,
+        TIMED,
+        fill("t", "n, 0, '2024-01-01'", 4000),
+        "CREATE TABLE child (t INT, FOREIGN KEY (t) REFERENCES t (id))");
+    source.execute(
+        "UPDATE t SET v = 1, at = '2024-02-01'",
+        "DELETE FROM t WHERE id % 4 = 0",
+        "INSERT INTO t VALUES (-1, 1, '2024-02-01')",
+        "INSERT INTO child VALUES (-1)");
+  }
+
+  private String family() {
+    return db.text("SELECT COUNT(*), SUM(v) FROM t") + " " + db.count("child");
+  }
+
+  @Test
+  void aKillInMidTransactionChangesNoRelatedTableAndTwoRerunsAtOnceEndRight() throws Exception {
+    migratedFamily();
+    CountDownLatch reached = new CountDownLatch(1);
+    CountDownLatch release = new CountDownLatch(1);
+    // The checkpoints are the transaction's last statements.
+    try (Relay relay = holding(2, "complete = 1", reached, release)) {
+      Process killed = start(through(null, relay.url(db), "sync", "--cursor", "at"));
+      reached.await();
+      assertEquals("4000|0 0", family());
+      killed.destroyForcibly().waitFor();
+      release.countDown();
+    }
+    assertEquals("4000|0 0", family());
     Process other = start("sync", "--cursor", "at");
     sync().assertOk(0);
     assertEquals(0, other.waitFor());
-    assertEquals("18000|18000", db.text(summary));
-    assertEquals(2, db.rows("SHOW TABLES").size());
+    assertEquals("3001|3001 1", family());
+    assertEquals(4, db.rows("SHOW TABLES").size());
+    assertEquals(2, db.count("datax_migration_range"));
+  }
+
+  @Test
+  void aRunThatWasOvertakenNeverPutsOlderRowsBack() throws Exception {
+    migratedFamily();
+    CountDownLatch reached = new CountDownLatch(1);
+    CountDownLatch release = new CountDownLatch(1);
+    try (Relay relay = holding(1, "SELECT COUNT(*) FROM `" + db.name + "`.`t`", reached, release)) {
+      FutureTask<Outcome> slow = inBackground(through(null, relay.url(db), "sync"));
+      reached.await();
+      source.execute("UPDATE t SET v = 2");
+      command("sync").assertOk(0);
+      release.countDown();
+      slow.get().assertOk(0).assertLogs("another run changed");
+    }
+    assertEquals("3001|6002 1", family());
+  }
+
+  @Test
+  void aLostReplyToTheCommitIsSettled() throws Exception {
+    migratedFamily();
+    try (Relay relay = Relay.atCommitAfter("complete = 1", Relay.Fate.LOSE_REPLY)) {
+      Outcome outcome =
+          Commands.run(through(null, relay.url(db), "sync", "--cursor", "at", "--parallel", "1"));
+      assertRead(3001, 1000, outcome);
+      assertEquals(1, relay.faults.get());
+    }
+    assertEquals("3001|3001 1", family());
+  }
+
+  @Test
+  void aTableThatFailsHoldsBackItsRelativesAndNoOther() throws Exception {
+    migratedFamily();
+    source.execute(
+        "CREATE TABLE alone (n INT)",
+        "INSERT INTO alone VALUES (1)",
+        "ALTER TABLE t MODIFY v BIGINT",
+        "UPDATE t SET v = 9999999999 WHERE id = 1");
+    sync().assertFails("1").assertLogs("child: left as it was, since the related table t failed");
+    assertEquals("4000|0 0 1", family() + " " + db.count("alone"));
   }
 }

@@ -156,9 +156,9 @@ class VerifyIT extends DatabaseTest {
   void aTableThatCannotBeReadIsNotCalledEqual() throws Exception {
     try (SourceDb source = new SourceDb(SourceDb.Kind.POSTGRESQL, "CREATE TABLE t (id INT)")) {
       db.execute("CREATE TABLE t (id INT)");
-      source.execute(
-          "ALTER DATABASE " + source.name + " SET lock_timeout = 200", "BEGIN", "LOCK TABLE t");
-      assertStatus(2, verify(source)).assertLogs("t: could not tell: reading the source failed");
+      source.execute("BEGIN", "LOCK TABLE t");
+      assertStatus(2, verify(source, "--source-timeout", "1"))
+          .assertLogs("t: could not tell: another session at the source has kept a table locked");
     }
   }
 

@@ -1,9 +1,12 @@
 package matrixonewriter.cli;
 
 import java.nio.file.Path;
+import java.util.function.ToIntFunction;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.migration.CopyRun;
 import matrixonewriter.migration.Report;
-import matrixonewriter.migration.Session;
+import matrixonewriter.migration.TargetDatabase;
+import matrixonewriter.source.Source;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -20,7 +23,7 @@ final class CopyOptions {
   @Option(
       names = "--parallel",
       paramLabel = "N",
-      description = "How many tables, and how many parts of a large one, move at once. Default: 4.")
+      description = "How many tables, or ranges of a large one, move at once. Default: 4.")
   int parallel = 4;
 
   @Option(
@@ -29,15 +32,18 @@ final class CopyOptions {
       description = "Keep rejected rows, with their reasons, in this folder.")
   private @Nullable Path rejectDir;
 
-  Session session() {
-    return new Session(endpoints.source(), endpoints.target(), rejectDir);
-  }
-
-  Report report() {
+  /** Opens both ends for the work, and gives its exit status. */
+  int run(ToIntFunction<CopyRun> work) {
     if (parallel < 1 || parallel > MOST_PARALLEL) {
       throw new WriterException(
           "--parallel is " + parallel + "; it must be from 1 to " + MOST_PARALLEL);
     }
-    return new Report(System.out::println, Endpoints::hidePasswords, parallel);
+    Source source = endpoints.source();
+    Report report = new Report(System.out::println, Endpoints::hidePasswords, parallel);
+    try (TargetDatabase target = new TargetDatabase(endpoints.target());
+        CopyRun run =
+            new CopyRun(source, target, endpoints.tables(), parallel, rejectDir, report)) {
+      return work.applyAsInt(run);
+    }
   }
 }

@@ -2,15 +2,14 @@ package matrixonewriter.cli;
 
 import static java.util.Arrays.asList;
 
-import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.TimeZone;
+import matrixonewriter.config.Secrets;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.reader.SourceLogin;
-import matrixonewriter.source.Engine;
-import matrixonewriter.source.SourceConnection;
-import matrixonewriter.source.SourceTable;
-import matrixonewriter.source.TargetLogin;
+import matrixonewriter.migration.TargetLogin;
+import matrixonewriter.source.Source;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -41,24 +40,34 @@ final class Endpoints {
       description = "Only these tables of the source. Default: all.")
   private List<String> tables = new ArrayList<>();
 
-  SourceLogin source() {
+  @Option(
+      names = "--source-timeout",
+      paramLabel = "SECONDS",
+      description =
+          "Give up on a source that is silent or keeps a table locked for so long. Default: 60.")
+  private int sourceTimeout = 60;
+
+  Source source() {
     refusePassword("--from", from, SOURCE_PASSWORD);
-    Engine engine = Engine.ofUrl(from);
-    String url = from;
-    if (engine == Engine.MYSQL && !from.contains("characterEncoding=")) {
-      // The reader's driver would use the server's default, which may be latin1.
-      url += (from.contains("?") ? "&" : "?") + "characterEncoding=utf8";
+    if (sourceTimeout < 1) {
+      throw new WriterException("--source-timeout is " + sourceTimeout + "; it must be 1 or more");
     }
-    return new SourceLogin(engine.reader, url, fromUser, System.getenv(SOURCE_PASSWORD));
+    // The drivers tell the servers the machine's zone, which they may not know.
+    TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
+    return new Source(
+        from,
+        fromUser,
+        System.getenv().getOrDefault(SOURCE_PASSWORD, ""),
+        Duration.ofSeconds(sourceTimeout));
   }
 
   TargetLogin target() {
     return target.login();
   }
 
-  /** The chosen tables of the source. */
-  List<SourceTable> tables(SourceConnection source) throws SQLException {
-    return source.tables(tables);
+  /** The chosen tables of the source, or none for all. */
+  List<String> tables() {
+    return tables;
   }
 
   static void refusePassword(String option, String url, String variable) {
@@ -72,7 +81,7 @@ final class Endpoints {
   static String hidePasswords(String text) {
     String hidden = text;
     for (String variable : asList(SOURCE_PASSWORD, TargetOptions.PASSWORD)) {
-      hidden = TargetLogin.secret(System.getenv(variable)).hide(hidden);
+      hidden = Secrets.of(System.getenv(variable)).hide(hidden);
     }
     return hidden;
   }

@@ -1,5 +1,10 @@
 package matrixonewriter.cli;
 
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.util.Locale;
 import matrixonewriter.config.WriterException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -24,17 +29,26 @@ public final class Main {
 
   private Main() {}
 
-  public static void main(String[] arguments) {
-    // Otherwise picocli loads DataX's Groovy, which cannot be initialised from Java 17 on.
-    System.setProperty("picocli.disable.closures", "true");
-    System.exit(
-        new CommandLine(new Main())
-            .setExpandAtFiles(false)
-            .setParameterExceptionHandler(
-                (mistake, given) -> fail(mistake.getMessage() + "; see --help"))
-            .setExecutionExceptionHandler(
-                (failure, command, given) -> fail(WriterException.describe(failure)))
-            .execute(arguments));
+  public static void main(String[] arguments) throws IOException {
+    // Names and DDL must come out the same on any machine.
+    Locale.setDefault(Locale.ROOT);
+    System.setOut(new PrintStream(new FileOutputStream(FileDescriptor.out), true, "UTF-8"));
+    System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, "UTF-8"));
+    int status;
+    try {
+      status =
+          new CommandLine(new Main())
+              .setExpandAtFiles(false)
+              .setParameterExceptionHandler(
+                  (mistake, given) -> fail(mistake.getMessage() + "; see --help"))
+              .setExecutionExceptionHandler(
+                  (failure, command, given) -> fail(WriterException.describe(failure)))
+              .execute(arguments);
+    } catch (Error e) {
+      // Java itself would end with status 1, which the commands give to work that was partly done.
+      status = fail(e + (e instanceof OutOfMemoryError ? "; give java a larger -Xmx" : ""));
+    }
+    System.exit(status);
   }
 
   private static int fail(String message) {

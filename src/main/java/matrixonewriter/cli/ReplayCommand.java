@@ -18,12 +18,12 @@ import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterConfig;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.job.LoadJob;
+import matrixonewriter.migration.TargetLogin;
 import matrixonewriter.reader.ReaderSchema;
 import matrixonewriter.schema.Table;
 import matrixonewriter.server.Catalog;
 import matrixonewriter.server.Server;
 import matrixonewriter.server.Sql;
-import matrixonewriter.source.TargetLogin;
 import matrixonewriter.value.DateFormats;
 import matrixonewriter.value.Values;
 import matrixonewriter.write.Rejection;
@@ -120,7 +120,7 @@ final class ReplayCommand implements Callable<Integer> {
     base64.forEach(column -> declared.put(column, true));
     List<ReplayedRows> groups = new ArrayList<>();
     Set<Path> seen = new HashSet<>();
-    try (Server server = target.connect()) {
+    try (Server server = Server.connect(target.login())) {
       for (Path file : files) {
         try (RejectReader reader = new RejectReader(file)) {
           if (!seen.add(file.toRealPath())) {

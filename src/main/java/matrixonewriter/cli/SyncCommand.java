@@ -1,12 +1,8 @@
 package matrixonewriter.cli;
 
-import java.sql.SQLException;
 import java.util.concurrent.Callable;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.migration.Report;
-import matrixonewriter.migration.Session;
 import matrixonewriter.migration.Sync;
-import matrixonewriter.source.SourceConnection;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -42,22 +38,18 @@ final class SyncCommand implements Callable<Integer> {
   private boolean allowEmpty;
 
   @Override
-  public Integer call() throws SQLException {
+  public Integer call() {
     if (overlap < 0) {
       throw new WriterException("--overlap is " + overlap + "; it must be 0 or more");
     }
-    Report report = options.report();
-    try (Session session = options.session()) {
-      Sync sync;
-      try (SourceConnection source = options.endpoints.source().open()) {
-        Sync.Options chosen = new Sync.Options(cursor, overlap, allowEmpty, options.parallel);
-        sync = new Sync(session, report, source, options.endpoints.tables(source), chosen);
-      }
-      if (options.dryRun) {
-        sync.printDdl();
-        return 0;
-      }
-      return sync.run() ? 0 : 1;
-    }
+    return options.run(
+        run -> {
+          Sync sync = new Sync(run, new Sync.Options(cursor, overlap, allowEmpty));
+          if (options.dryRun) {
+            sync.printDdl();
+            return 0;
+          }
+          return sync.run() ? 0 : 1;
+        });
   }
 }

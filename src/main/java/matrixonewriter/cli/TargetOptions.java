@@ -1,6 +1,6 @@
 package matrixonewriter.cli;
 
-import matrixonewriter.source.TargetLogin;
+import matrixonewriter.migration.TargetLogin;
 import picocli.CommandLine.Option;
 
 /** The options that name a target. */

@@ -1,14 +1,12 @@
 package matrixonewriter.cli;
 
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
-import matrixonewriter.reader.SourceLogin;
+import matrixonewriter.migration.TargetLogin;
 import matrixonewriter.server.Server;
-import matrixonewriter.source.SourceConnection;
-import matrixonewriter.source.TargetLogin;
+import matrixonewriter.source.Source;
 import matrixonewriter.verify.Verdict;
 import matrixonewriter.verify.Verifier;
 import picocli.CommandLine.Command;
@@ -26,13 +24,12 @@ final class VerifyCommand implements Callable<Integer> {
   private final List<Verdict.Kind> verdicts = new ArrayList<>();
 
   @Override
-  public Integer call() throws SQLException, InterruptedException {
-    SourceLogin from = endpoints.source();
+  public Integer call() {
+    Source from = endpoints.source();
     TargetLogin to = endpoints.target();
-    try (SourceConnection source = from.open();
-        Server target = to.connect()) {
-      new Verifier(from, source, target, to.database)
-          .compare(endpoints.tables(source), this::print);
+    try (Server target = Server.connect(to.login());
+        Verifier verifier = new Verifier(from, target, to.database)) {
+      verifier.compare(endpoints.tables(), this::print);
     }
     int different = Collections.frequency(verdicts, Verdict.Kind.DIFFERENT);
     int unknown = Collections.frequency(verdicts, Verdict.Kind.UNKNOWN);

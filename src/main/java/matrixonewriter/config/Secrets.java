@@ -1,9 +1,13 @@
 package matrixonewriter.config;
 
+import static java.util.Collections.singletonList;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Takes passwords out of text that others wrote, such as a driver's or a server's message. */
 public final class Secrets {
@@ -13,6 +17,11 @@ public final class Secrets {
     this.values = new ArrayList<>(values);
     this.values.removeIf(String::isEmpty);
     this.values.sort(Comparator.comparingInt(String::length).reversed());
+  }
+
+  /** Hides one password. */
+  public static Secrets of(@Nullable String password) {
+    return new Secrets(singletonList(Objects.toString(password, "")));
   }
 
   public String hide(String text) {

@@ -5,7 +5,7 @@ import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /** A failure that ends the job. Its message is written for the person who runs it. */
-public final class WriterException extends RuntimeException {
+public class WriterException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
   public WriterException(String message) {

@@ -1,20 +1,18 @@
 package matrixonewriter.migration;
 
+import static java.util.Arrays.asList;
 import static java.util.stream.Collectors.toList;
 
 import java.sql.SQLException;
 import java.time.Instant;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
-import matrixonewriter.config.WriterException;
+import matrixonewriter.config.TableName;
 import matrixonewriter.server.Sql;
 import matrixonewriter.server.TargetConnection;
-import matrixonewriter.source.TargetLogin;
 import org.jspecify.annotations.Nullable;
 
 /** The table in the target that records which tables the commands filled, and how far. */
@@ -32,8 +30,8 @@ final class Checkpoints {
     /** Rises with each change of the row, so that a run can tell that another came between. */
     final long revision;
 
-    /** When the source was last read, in UTC. */
-    final LocalDateTime readAt;
+    /** When the source was last read, in whole seconds. */
+    final Instant readAt;
 
     final String cursorColumn;
     final String cursorValue;
@@ -43,7 +41,7 @@ final class Checkpoints {
       source = row.get(1);
       complete = row.get(2).equals("1");
       revision = Long.parseLong(row.get(3));
-      readAt = LocalDateTime.ofEpochSecond(Long.parseLong(row.get(4)), 0, ZoneOffset.UTC);
+      readAt = Instant.ofEpochSecond(Long.parseLong(row.get(4)));
       cursorColumn = row.get(5);
       cursorValue = row.get(6);
     }
@@ -52,20 +50,19 @@ final class Checkpoints {
   private final String name;
   private final String select;
 
-  Checkpoints(TargetLogin target) {
-    name = Sql.name(target.table(TABLE));
+  Checkpoints(TableName table) {
+    name = Sql.name(table);
     select =
         "SELECT table_name, source, complete, revision, read_at, cursor_column, cursor_value FROM "
             + name;
   }
 
-  void create(TargetConnection connection) throws SQLException {
-    connection.execute(
-        "CREATE TABLE IF NOT EXISTS "
-            + name
-            + " (table_name VARCHAR(255) PRIMARY KEY, source VARCHAR(1000) NOT NULL,"
-            + " complete TINYINT NOT NULL, revision BIGINT NOT NULL, read_at BIGINT NOT NULL,"
-            + " cursor_column VARCHAR(255), cursor_value VARCHAR(100)) COLLATE = utf8mb4_bin");
+  String createSql() {
+    return "CREATE TABLE IF NOT EXISTS "
+        + name
+        + " (table_name VARCHAR(255) PRIMARY KEY, source VARCHAR(1000) NOT NULL,"
+        + " complete TINYINT NOT NULL, revision BIGINT NOT NULL, read_at BIGINT NOT NULL,"
+        + " cursor_column VARCHAR(255), cursor_value VARCHAR(100)) COLLATE = utf8mb4_bin";
   }
 
   Map<String, Checkpoint> all(TargetConnection connection) throws SQLException {
@@ -78,10 +75,6 @@ final class Checkpoints {
     return all;
   }
 
-  Checkpoint of(TargetConnection connection, String table) throws SQLException {
-    return new Checkpoint(connection.queryRow(select + " WHERE table_name = ?", table));
-  }
-
   /** Records that these tables, which have no row yet, are the commands' to fill. */
   void claim(TargetConnection connection, List<String> tables, String source) throws SQLException {
     connection.update(
@@ -92,34 +85,54 @@ final class Checkpoints {
         tables.stream().flatMap(table -> Stream.of(table, source)).toArray());
   }
 
-  /** Records that a table must be read whole. Fails unless its revision is still {@code seen}. */
-  void reopen(TargetConnection connection, String table, long seen) throws SQLException {
-    advance(connection, table, seen, "complete = 0, cursor_column = NULL, cursor_value = NULL");
+  /** Format 1 named a source by its address alone. */
+  void renameSource(TargetConnection connection, String table, String address, String source)
+      throws SQLException {
+    connection.update(
+        "UPDATE " + name + " SET source = ? WHERE table_name = ? AND source = ?",
+        source,
+        table,
+        address);
   }
 
-  /** Records a whole copy. Fails unless the table's revision is still {@code seen}. */
-  void complete(TargetConnection connection, String table, long seen, Instant readAt)
-      throws SQLException {
-    advance(connection, table, seen, "complete = 1, read_at = " + readAt.getEpochSecond());
+  /** Records that a table holds no whole copy. Tells whether it is still this source's. */
+  boolean reopen(TargetConnection connection, String table, String source) throws SQLException {
+    return connection.update(
+            "UPDATE "
+                + name
+                + " SET revision = revision + 1, complete = 0, cursor_column = NULL, cursor_value = NULL WHERE table_name = ? AND source = ?",
+            table,
+            source)
+        == 1;
   }
 
   /**
-   * The update keeps the row locked until the commit, so only one run changes a table at a time.
+   * Keeps other runs off the table until the commit. Tells whether none has changed it since {@code
+   * revision}.
    */
-  private void advance(TargetConnection connection, String table, long seen, String assignments)
+  boolean lock(TargetConnection connection, String table, String source, long revision)
       throws SQLException {
-    String sql = "UPDATE " + name + " SET revision = revision + 1, " + assignments;
-    if (connection.update(sql + " WHERE table_name = ? AND revision = ?", table, seen) != 1) {
-      throw new WriterException("another run changed the table meanwhile");
-    }
+    List<String> row =
+        connection.queryRow(
+            "SELECT source, revision FROM " + name + " WHERE table_name = ? FOR UPDATE", table);
+    return row.equals(asList(source, Long.toString(revision)));
   }
 
-  void setCursor(TargetConnection connection, String table, String column, String value)
+  /** Records a whole copy. The cursor's column and value are empty where there is none. */
+  void complete(
+      TargetConnection connection,
+      String table,
+      Instant readAt,
+      String cursorColumn,
+      String cursorValue)
       throws SQLException {
     connection.update(
-        "UPDATE " + name + " SET cursor_column = ?, cursor_value = ? WHERE table_name = ?",
-        column,
-        value,
+        "UPDATE "
+            + name
+            + " SET revision = revision + 1, complete = 1, read_at = ?, cursor_column = ?, cursor_value = ? WHERE table_name = ?",
+        readAt.getEpochSecond(),
+        cursorColumn,
+        cursorValue,
         table);
   }
 }

@@ -1,6 +1,9 @@
 package matrixonewriter.migration;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Collections.singletonList;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -12,11 +15,16 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.reader.SourceLogin;
+import matrixonewriter.server.Sql;
+import matrixonewriter.source.DataxReader;
+import matrixonewriter.source.KeyRange;
+import matrixonewriter.source.Source;
 import matrixonewriter.source.SourceTable;
+import matrixonewriter.source.TableReader;
 
 /** An ordinary DataX job that reloads one table in one transaction. It holds no password. */
 final class JobFile {
@@ -24,11 +32,16 @@ final class JobFile {
   private static final Pattern VARIABLE =
       Pattern.compile("\\$\\{?(SOURCE_PASSWORD|loglevel)\\b|@table");
 
+  /** File systems take 255 bytes, with the extension. */
+  private static final int LONGEST_NAME = 250;
+
   private JobFile() {}
 
-  static void write(
-      Path folder, Session session, SourceTable table, List<String> queries, String create) {
-    SourceLogin source = session.source;
+  static void write(Path folder, CopyRun run, SourceTable table) {
+    Source source = run.snapshot().source;
+    DataxReader reader = source.engine.dataxReader();
+    List<String> queries = queries(run, table, reader);
+    String create = run.plan().ddl(table).create();
     Matcher variable = VARIABLE.matcher(create + queries + source.url + source.user);
     if (variable.find()) {
       throw new WriterException(
@@ -44,15 +57,21 @@ final class JobFile {
             "password",
             "${SOURCE_PASSWORD}",
             "session",
-            singletonList(source.engine.useUtc),
+            singletonList(reader.useUtc()),
             "connection",
-            singletonList(map("jdbcUrl", singletonList(source.url), "querySql", queries)));
-    Map<String, Object> writing = session.parameter(table.name, table.columnNames());
+            singletonList(
+                map("jdbcUrl", singletonList(reader.url(source.url)), "querySql", queries)));
+    Map<String, Object> writing = run.target.login.parameter(table.name);
+    writing.put("column", table.table.columnNames().stream().map(Sql::name).collect(toList()));
+    writing.put("emptyAsNull", false);
+    if (run.rejectDir != null) {
+      writing.put("rejectDir", run.rejectDir.toAbsolutePath().toString());
+    }
     writing.put("preSql", singletonList(create));
     writing.put("publish", "overwrite");
     Map<String, Object> content =
         map(
-            "reader", map("name", source.reader, "parameter", reading),
+            "reader", map("name", reader.name(), "parameter", reading),
             "writer", map("name", "matrixonewriter", "parameter", writing));
     Map<String, Object> setting =
         map("speed", map("channel", queries.size()), "errorLimit", map("record", 0));
@@ -65,9 +84,31 @@ final class JobFile {
     }
   }
 
+  private static List<String> queries(CopyRun run, SourceTable table, DataxReader plugin) {
+    TableReader reader = new TableReader(run.snapshot(), table);
+    String select =
+        table.table.columns.stream()
+            .map(plugin::cast)
+            .collect(joining(", ", "SELECT ", " FROM " + table.from + " t"));
+    List<KeyRange> ranges;
+    try {
+      ranges = reader.split(reader.count(TableReader.ALL), run.parallel);
+    } catch (WriterException e) {
+      throw new WriterException(table.name, e);
+    }
+    return ranges.stream()
+        .map(range -> ranges.size() == 1 ? select : select + " WHERE " + reader.condition(range))
+        .collect(toList());
+  }
+
   /** A table's name may hold a slash, and the locale may allow only ASCII in a file's. */
   private static String fileName(String table) throws IOException {
-    return URLEncoder.encode(table, "UTF-8").replace("*", "%2A") + ".json";
+    String encoded = URLEncoder.encode(table, "UTF-8").replace("*", "%2A");
+    if (encoded.length() > LONGEST_NAME) {
+      String digest = "-" + UUID.nameUUIDFromBytes(table.getBytes(UTF_8));
+      encoded = encoded.substring(0, LONGEST_NAME - digest.length()) + digest;
+    }
+    return encoded + ".json";
   }
 
   private static Map<String, Object> map(Object... pairs) {

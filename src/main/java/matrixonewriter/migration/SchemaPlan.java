@@ -1,11 +1,12 @@
 package matrixonewriter.migration;
 
+import static java.util.Arrays.asList;
+import static java.util.Collections.emptyList;
 import static java.util.Collections.singletonList;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
 
-import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -13,60 +14,63 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Predicate;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.ddl.ForeignKeyTypes;
 import matrixonewriter.ddl.TableDdl;
-import matrixonewriter.ddl.TargetLimits;
 import matrixonewriter.migration.Checkpoints.Checkpoint;
 import matrixonewriter.schema.Table;
-import matrixonewriter.source.NumberWidths;
-import matrixonewriter.source.SourceConnection;
+import matrixonewriter.server.Catalog;
+import matrixonewriter.source.Snapshot;
 import matrixonewriter.source.SourceTable;
-import matrixonewriter.source.TargetLogin;
+import org.jspecify.annotations.Nullable;
 
 /** The source's tables beside what the target has of them. Making a plan changes nothing. */
 final class SchemaPlan {
   final List<SourceTable> tables;
 
   /** The tables that the target had when the plan was made, in lower case. */
-  final Set<String> existing = new HashSet<>();
+  final Set<String> existing;
 
-  private final Session session;
-  private final List<String> left = new ArrayList<>();
-  private final List<String> databaseDdl;
-  private final Map<String, Table> stored = new ConcurrentHashMap<>();
-  private final Map<String, Checkpoint> checkpoints = new HashMap<>();
+  /** What tells the source from any other. */
+  final String sourceIdentity;
+
+  /** What the source has and the target does not get. */
+  final List<String> left = new ArrayList<>();
+
+  private final TargetDatabase target;
+  private final String sourceAddress;
+  private final Map<String, Checkpoint> checkpoints;
+  private final Map<String, Catalog.Entry> stored = new ConcurrentHashMap<>();
   private final Map<String, List<String>> tableDdl = new LinkedHashMap<>();
 
-  /** Refuses whatever would destroy or round a value. */
-  SchemaPlan(Session session, SourceConnection source, List<SourceTable> chosen)
-      throws SQLException {
-    this.session = session;
+  /**
+   * Refuses whatever would destroy or round a value. The checkpoints were read before the snapshot
+   * was taken.
+   */
+  SchemaPlan(
+      TargetDatabase target,
+      Map<String, Checkpoint> checkpoints,
+      Snapshot snapshot,
+      List<String> wanted) {
+    this.target = target;
+    this.checkpoints = checkpoints;
     List<SourceTable> measured = new ArrayList<>();
-    Set<String> names = new HashSet<>(singletonList(Checkpoints.TABLE));
-    for (SourceTable table : chosen) {
+    Set<String> names = new HashSet<>(asList(Checkpoints.TABLE, CopyProgress.TABLE));
+    for (SourceTable table : snapshot.tables(wanted)) {
       if (!names.add(table.name.toLowerCase(Locale.ROOT))) {
         throw new WriterException(
             "the name of table "
                 + table.name
                 + " is taken in the target, which ignores letter case; leave it out with --tables");
       }
-      measured.add(NumberWidths.measure(source, table));
+      measured.add(snapshot.inspect(table.name, connection -> connection.catalog().measure(table)));
     }
-    tables = NumberWidths.matchForeignKeys(measured);
-    left.addAll(source.otherObjects());
-
-    String database = session.target.database;
-    databaseDdl =
-        session.read(
-            "Looking for " + database, connection -> TargetLogin.databaseDdl(connection, database));
-    if (databaseDdl.isEmpty()) {
-      existing.addAll(
-          session.read("Listing tables", connection -> Session.tables(connection, database)));
-    }
-    if (existing.contains(Checkpoints.TABLE)) {
-      checkpoints.putAll(session.read("Reading checkpoints", session.checkpoints::all));
-    }
+    tables = ForeignKeyTypes.match(measured);
+    String schema = tables.get(0).table.name.database();
+    sourceAddress = snapshot.source.toString();
+    sourceIdentity = snapshot.source.engine.identity(sourceAddress, schema);
+    left.addAll(snapshot.use(connection -> connection.catalog().otherObjects(schema)));
+    existing = target.tables();
     tables.forEach(table -> tableDdl.put(table.name, plan(table)));
   }
 
@@ -75,11 +79,11 @@ final class SchemaPlan {
     TableDdl ddl = ddl(table);
     List<String> statements;
     if (exists(table.name)) {
-      Table target = stored(table.name);
-      ddl.requireRoom(target);
-      statements = ddl.extend(target);
-      target.columnNames().stream()
-          .filter(column -> !table.find(column).isPresent())
+      Table copy = stored(table.name).table;
+      ddl.requireRoom(copy);
+      statements = ddl.extend(copy);
+      copy.columnNames().stream()
+          .filter(column -> !table.table.hasColumn(column))
           .forEach(
               column ->
                   left.add(
@@ -95,26 +99,27 @@ final class SchemaPlan {
   }
 
   TableDdl ddl(SourceTable table) {
-    TargetLimits limits = TargetLimits.of(session.server.info().dialect);
-    return new TableDdl(table, session.target.table(table.name), limits);
+    return new TableDdl(table, target.login.table(table.name), target.server().dialect());
   }
 
   private void requireOwn(String table) {
     Checkpoint checkpoint = checkpoints.get(table);
     if (checkpoint == null) {
-      String anyRow = "SELECT 1 FROM " + session.name(table) + " LIMIT 1";
+      // A run that started just now records a table before it fills it.
       if (exists(table)
-          && !session.read("Reading " + table, connection -> connection.query(anyRow)).isEmpty()) {
+          && target.count(table) > 0
+          && !target.readCheckpoints().containsKey(table)) {
         throw new WriterException(
             "table "
-                + session.target.table(table)
+                + target.login.table(table)
                 + " holds rows that migrate did not put there; empty it, or leave it out with --tables");
       }
-    } else if (!checkpoint.source.equals(session.source.toString())) {
+    } else if (!checkpoint.source.equals(sourceIdentity)
+        && !checkpoint.source.equals(sourceAddress)) {
       throw new WriterException(
           String.format(
-              "table %s was copied from %s; if that is the same database, update its source in %s",
-              table, checkpoint.source, session.target.table(Checkpoints.TABLE)));
+              "table %s was copied from %s, not from %s; give --to another database, or if the source has moved, update it in %s",
+              table, checkpoint.source, sourceIdentity, target.login.table(Checkpoints.TABLE)));
     }
   }
 
@@ -122,12 +127,13 @@ final class SchemaPlan {
     return existing.contains(table.toLowerCase(Locale.ROOT));
   }
 
-  /** Whether an earlier run copied the table whole. */
-  boolean wasCopied(String table) {
-    return exists(table) && checkpoints.containsKey(table) && checkpoints.get(table).complete;
+  /** The table's checkpoint, if an earlier run copied it whole. */
+  @Nullable Checkpoint wholeCopy(String table) {
+    Checkpoint checkpoint = checkpoints.get(table);
+    return exists(table) && checkpoint != null && checkpoint.complete ? checkpoint : null;
   }
 
-  /** The table's revision when the plan was made. */
+  /** The table's revision before the snapshot was taken. */
   long revision(String table) {
     return checkpoints.containsKey(table) ? checkpoints.get(table).revision : 0;
   }
@@ -137,51 +143,70 @@ final class SchemaPlan {
     return requireNonNull(tableDdl.get(table));
   }
 
-  /** Prints, as a script, the DDL of the included tables and what it leaves out. */
-  void print(Report report, Predicate<String> included) {
-    List<String> all = new ArrayList<>(databaseDdl);
-    tableDdl.keySet().stream().filter(included).forEach(table -> all.addAll(statements(table)));
-    all.addAll(new ForeignKeys(session, this).statements());
-    all.forEach(sql -> report.say(sql + ";"));
-    tellWhatIsLeft(report, "-- ");
-  }
-
   /** The target's table, which must exist by now. */
-  Table stored(String table) {
-    return stored.computeIfAbsent(table, session::describe);
+  Catalog.Entry stored(String table) {
+    Catalog.Entry entry = stored.get(table);
+    if (entry == null) {
+      entry =
+          target.read(
+              "Describing " + table,
+              connection -> target.catalog(connection).entry(target.login.table(table)));
+      stored.put(table, entry);
+    }
+    return entry;
   }
 
-  /** Creates the database, and records the tables as the commands' own. */
+  /** Creates the database, and records the tables as this source's. */
   void claimTables() {
-    databaseDdl.forEach(sql -> session.transact(sql, connection -> connection.execute(sql)));
-    List<String> unclaimed = new ArrayList<>(tableDdl.keySet());
-    unclaimed.removeAll(checkpoints.keySet());
-    if (!unclaimed.isEmpty()) {
-      session.transact(
-          "Recording the tables in " + Checkpoints.TABLE,
-          connection -> {
-            session.checkpoints.create(connection);
-            connection.commit();
-            session.checkpoints.claim(connection, unclaimed, session.source.toString());
-            return true;
-          });
+    target.enter();
+    if (!exists(Checkpoints.TABLE) || !exists(CopyProgress.TABLE)) {
+      create(Checkpoints.TABLE, target.checkpoints.createSql());
+      create(CopyProgress.TABLE, target.progress.createSql());
     }
+    List<String> all = new ArrayList<>(tableDdl.keySet());
+    List<String> unclaimed =
+        all.stream().filter(table -> !checkpoints.containsKey(table)).collect(toList());
+    target.transact(
+        "Recording the tables in " + Checkpoints.TABLE,
+        connection -> {
+          if (!unclaimed.isEmpty()) {
+            target.checkpoints.claim(connection, unclaimed, sourceIdentity);
+          }
+          for (String table : all) {
+            if (checkpoints.containsKey(table)
+                && !checkpoints.get(table).source.equals(sourceIdentity)) {
+              target.checkpoints.renameSource(connection, table, sourceAddress, sourceIdentity);
+            }
+          }
+          target.progress.claim(connection, all);
+          return true;
+        });
+  }
+
+  private void create(String table, String sql) {
+    target.ensure(
+        "Creating " + table,
+        connection ->
+            target.catalog(connection).exists(target.login.table(table))
+                ? emptyList()
+                : singletonList(sql));
   }
 
   /** Runs the table's DDL. */
-  void prepare(String table) {
-    for (String sql : statements(table)) {
-      stored.remove(table);
-      if (exists(table)) {
-        session.transactAtLength("Adding a column", connection -> connection.execute(sql));
-      } else {
-        session.transact("Creating the table", connection -> connection.execute(sql));
-      }
+  void prepare(SourceTable table) {
+    List<String> planned = statements(table.name);
+    if (planned.isEmpty()) {
+      return;
     }
-  }
-
-  /** Lists what the source has and the target does not get. */
-  void tellWhatIsLeft(Report report, String prefix) {
-    left.forEach(what -> report.say(prefix + "Not copied: " + what.replaceAll("\\p{Cntrl}", " ")));
+    stored.remove(table.name);
+    if (exists(table.name)) {
+      target.ensure(
+          "Adding a column",
+          connection ->
+              ddl(table)
+                  .extend(target.catalog(connection).describe(target.login.table(table.name))));
+    } else {
+      create(table.name, planned.get(0));
+    }
   }
 }

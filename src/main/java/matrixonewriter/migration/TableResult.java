@@ -1,35 +1,38 @@
 package matrixonewriter.migration;
 
-import java.util.concurrent.atomic.AtomicReference;
+import java.time.Instant;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
-import matrixonewriter.config.WriterException;
-import matrixonewriter.write.Rejection;
 import org.jspecify.annotations.Nullable;
 
 /** What has happened to one table so far. */
 final class TableResult {
+  /** Stands for the instant of an earlier run or pass. */
+  static final Instant EARLIER = Instant.EPOCH;
+
   final String table;
   final LongAdder read = new LongAdder();
-  final LongAdder rejected = new LongAdder();
+
+  /** The rows that a later pass need not read again. */
+  final LongAdder kept = new LongAdder();
+
+  /** The instants at which its rows were read. */
+  final Set<Instant> instants = ConcurrentHashMap.newKeySet();
+
+  volatile long rejected;
   volatile long deleted;
-  double seconds;
   volatile boolean running;
   volatile boolean failed;
-  volatile String outcome = "not started";
-  private final AtomicReference<@Nullable String> firstReason = new AtomicReference<>();
+  volatile @Nullable String outcome;
+  double seconds;
 
   TableResult(String table) {
     this.table = table;
   }
 
-  void reject(Rejection rejection) {
-    firstReason.compareAndSet(null, rejection.reason);
-    rejected.increment();
-  }
-
-  void failIfRejected() {
-    if (rejected.sum() > 0) {
-      throw new WriterException("rows were rejected, the first because " + firstReason.get());
-    }
+  /** Whether it is neither done nor has failed. */
+  boolean isOpen() {
+    return outcome == null;
   }
 }

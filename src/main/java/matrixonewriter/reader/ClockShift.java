@@ -13,7 +13,6 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
-import matrixonewriter.source.SourceConnection;
 
 /**
  * How far mysqlreader's TIMESTAMP values are from their instants. The server shows a clock time in
@@ -38,7 +37,7 @@ final class ClockShift {
     this.shifts = shifts;
   }
 
-  static ClockShift measure(SourceConnection source) throws SQLException {
+  static ClockShift measure(ReaderConnection source) throws SQLException {
     NavigableMap<Long, Long> samples = new TreeMap<>();
     List<Long> wanted = new ArrayList<>();
     for (long second = STEP_SECONDS; second < Integer.MAX_VALUE; second += STEP_SECONDS) {
@@ -61,10 +60,10 @@ final class ClockShift {
     return of(samples);
   }
 
-  private static void sample(SourceConnection source, List<Long> seconds, Map<Long, Long> samples)
+  private static void sample(ReaderConnection source, List<Long> seconds, Map<Long, Long> samples)
       throws SQLException {
     String sql = seconds.stream().map(at -> "FROM_UNIXTIME(" + at + ")").collect(joining(","));
-    try (Statement statement = source.connection.createStatement();
+    try (Statement statement = source.jdbc.createStatement();
         ResultSet row = statement.executeQuery("SELECT " + sql)) {
       row.next();
       for (int index = 0; index < seconds.size(); index++) {

@@ -18,12 +18,9 @@ import java.util.stream.Stream;
 import matrixonewriter.config.WriterException;
 
 /** The folders of the DataX that the plugin is installed in. */
-public final class DataxHome {
+final class DataxHome {
   /** The system property in which datax.py names DataX's folder. */
-  public static final String PROPERTY = "datax.home";
-
-  /** Sees the JDK's classes and no others. */
-  public static final ClassLoader JDK = ClassLoader.getSystemClassLoader().getParent();
+  private static final String PROPERTY = "datax.home";
 
   private static final Map<Path, ClassLoader> READERS = new ConcurrentHashMap<>();
 
@@ -37,7 +34,7 @@ public final class DataxHome {
     return Files.isDirectory(folderOf(reader));
   }
 
-  public static Path readerFolder(String reader) {
+  private static Path readerFolder(String reader) {
     Path folder = folderOf(reader);
     if (!hasReader(reader)) {
       throw new WriterException("DataX's " + reader + " is not installed: there is no " + folder);
@@ -48,7 +45,7 @@ public final class DataxHome {
   /**
    * Loads a reader's jars as DataX does: below DataX's own libraries, and apart from the writer.
    */
-  public static ClassLoader readerClasses(String reader) {
+  static ClassLoader readerClasses(String reader) {
     return READERS.computeIfAbsent(
         readerFolder(reader),
         folder ->
@@ -56,7 +53,7 @@ public final class DataxHome {
                 jars(folder).toArray(new URL[0]), DataxHome.class.getClassLoader().getParent()));
   }
 
-  public static List<URL> jars(Path folder) {
+  private static List<URL> jars(Path folder) {
     List<URL> jars = new ArrayList<>();
     try (Stream<Path> files = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
       for (Path file : files.sorted().collect(toList())) {

@@ -16,8 +16,9 @@ import java.util.Optional;
 import java.util.TreeMap;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.TableRanges;
-import matrixonewriter.source.Engine;
-import matrixonewriter.source.SourceColumn;
+import matrixonewriter.schema.Column;
+import matrixonewriter.schema.Index;
+import matrixonewriter.source.SourceCatalog;
 import matrixonewriter.source.SourceConnection;
 import matrixonewriter.source.SourceTable;
 
@@ -60,26 +61,28 @@ final class JdbcReader {
         .matches("(?i).*zeroDateTimeBehavior=convert_?to_?null.*");
   }
 
-  private List<SourceLogin> logins() {
+  private List<ReaderLogin> logins() {
     String user = Settings.text(parameter, "username");
     return Settings.texts(connection, "jdbcUrl").stream()
-        .map(url -> new SourceLogin(name, url.trim(), user, password()))
+        .map(url -> new ReaderLogin(name, url.trim(), user, password()))
         .collect(toList());
   }
 
   /** False for a reader that reaches its database in a way of its own. */
   boolean hasDriver() {
-    return logins().stream().anyMatch(SourceLogin::hasDriver);
+    return logins().stream().anyMatch(ReaderLogin::hasDriver);
   }
 
   /** Connects as the reader does: to the first URL that answers, and with its session. */
-  SourceConnection open() throws SQLException {
+  ReaderConnection open() throws SQLException {
     SQLException failure = null;
-    for (SourceLogin login : logins()) {
+    for (ReaderLogin login : logins()) {
       try {
         // postgresqlreader ignores its session.
         return login.open(
-            login.engine == Engine.POSTGRESQL ? emptyList() : Settings.texts(parameter, "session"));
+            login.driver == ReaderDriver.POSTGRESQL
+                ? emptyList()
+                : Settings.texts(parameter, "session"));
       } catch (SQLException e) {
         failure = e;
       }
@@ -104,49 +107,61 @@ final class JdbcReader {
   }
 
   /** The first query's records as a table, with all that the source's catalog adds to them. */
-  SourceTable describe(SourceConnection source) throws SQLException {
+  SourceTable describe(ReaderConnection source) throws SQLException {
     ReaderQuery query = queries().get(0);
-    List<SourceColumn> read = query.columns(source);
+    List<Column> read = query.columns(source);
     String rows = query.unfilteredRows();
     String table = query.table;
+    if (source.driver == ReaderDriver.OTHER) {
+      return table.isEmpty()
+          ? SourceTable.ofRows(rows, read, emptyList(), emptyList())
+          : SourceTable.ofRows(
+                  rows,
+                  read,
+                  primaryKey(source, table),
+                  singletonList("any keys but the primary, defaults and comments"))
+              .selecting(rows, read, names(read));
+    }
+    SourceCatalog catalog = source.asSource().catalog();
     if (table.isEmpty()) {
-      return SourceTable.keyless(rows, read);
+      return catalog.measure(SourceTable.ofRows(rows, read, emptyList(), emptyList()));
     }
-    if (source.engine == Engine.OTHER) {
-      List<String> unknown = singletonList("any keys but the primary, defaults and comments");
-      return new SourceTable(table, rows, read, primaryKey(source, table), emptyList(), "", unknown)
-          .selecting(rows, read, names(read));
+    TableName resolved = catalog.resolve(table);
+    SourceTable whole;
+    // On a connection of its own, since the reader's SQL needs the reader's session.
+    try (ReaderConnection other = open()) {
+      SourceConnection pinned = other.asSource();
+      pinned.engine.pinSession(pinned);
+      whole = pinned.catalog().describe(resolved);
     }
-    source.execute(source.engine.useUtc);
-    List<String> resolved = source.catalog().resolve(table);
-    SourceTable whole = source.catalog().describe(resolved.get(0), resolved.get(1));
+    ReaderCasts casts = new ReaderCasts(source.driver);
     List<String> written = Settings.texts(parameter, "column");
     List<String> origins = names(read);
-    List<SourceColumn> columns = new ArrayList<>(read);
+    List<Column> columns = new ArrayList<>(read);
     for (int index = 0; index < read.size(); index++) {
       String item = written.size() == read.size() ? written.get(index) : "*";
-      SourceColumn stored = whole.find(origins.get(index)).orElse(null);
+      Column stored = whole.table.find(origins.get(index)).orElse(null);
       if (stored != null
           && (item.equals("*") || TableName.unquote(item).equalsIgnoreCase(stored.name))) {
         columns.set(index, stored);
       } else {
         // A cast of a column, such as the writer's warnings suggest, still has that column's type.
-        Optional<SourceColumn> cast =
-            whole.columns.stream().filter(each -> ReaderCasts.isCastOf(each, item)).findFirst();
+        Optional<Column> cast =
+            whole.table.columns.stream().filter(each -> casts.isCastOf(each, item)).findFirst();
         columns.set(index, cast.orElse(read.get(index)));
         origins.set(index, cast.map(column -> column.name).orElse(""));
       }
     }
-    return whole.selecting(origins.contains("") ? rows : whole.sql, columns, origins);
+    return catalog.measure(
+        whole.selecting(origins.contains("") ? rows : whole.from, columns, origins));
   }
 
-  private static List<String> names(List<SourceColumn> columns) {
+  private static List<String> names(List<Column> columns) {
     return columns.stream().map(column -> column.name).collect(toList());
   }
 
-  private static List<SourceTable.Key> primaryKey(SourceConnection source, String table)
-      throws SQLException {
-    DatabaseMetaData catalog = source.connection.getMetaData();
+  private static List<Index> primaryKey(ReaderConnection source, String table) throws SQLException {
+    DatabaseMetaData catalog = source.jdbc.getMetaData();
     List<String> path = new ArrayList<>();
     for (String part : table.split("\\.", -1)) {
       String bare = part.replaceAll("^[\"\\[`]|[\"\\]`]$", "");
@@ -164,8 +179,6 @@ final class JdbcReader {
     }
     return parts.isEmpty()
         ? emptyList()
-        : singletonList(
-            new SourceTable.Key(
-                "PRIMARY", SourceTable.Key.Kind.PRIMARY, new ArrayList<>(parts.values())));
+        : singletonList(new Index(Index.PRIMARY, new ArrayList<>(parts.values())));
   }
 }

@@ -2,6 +2,14 @@ package matrixonewriter.reader;
 
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
+import static matrixonewriter.schema.TypeKind.BIT;
+import static matrixonewriter.schema.TypeKind.BIT_STRING;
+import static matrixonewriter.schema.TypeKind.BOOLEAN;
+import static matrixonewriter.schema.TypeKind.DATE;
+import static matrixonewriter.schema.TypeKind.INSTANT;
+import static matrixonewriter.schema.TypeKind.TIME;
+import static matrixonewriter.schema.TypeKind.TIME_WITH_OFFSET;
+import static matrixonewriter.schema.TypeKind.YEAR;
 
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -22,11 +30,9 @@ import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.schema.Column;
+import matrixonewriter.schema.DataType;
 import matrixonewriter.server.Fault;
-import matrixonewriter.source.Engine;
-import matrixonewriter.source.SourceColumn;
-import matrixonewriter.source.SourceConnection;
-import matrixonewriter.source.SourceType;
 
 /** A kind of value that DataX's JDBC readers turn into another, and the SQL that finds one. */
 final class Misreading {
@@ -47,14 +53,21 @@ final class Misreading {
   /** Whether it changes only an instant, and leaves the clock time right. */
   final boolean keepsClockTime;
 
-  private final SourceColumn column;
+  private final Column column;
+  private final ReaderDriver driver;
   private final String effect;
 
   /** With %s for the column. */
   private final String condition;
 
   private Misreading(
-      int place, SourceColumn column, String effect, String condition, boolean keepsClockTime) {
+      ReaderDriver driver,
+      int place,
+      Column column,
+      String effect,
+      String condition,
+      boolean keepsClockTime) {
+    this.driver = driver;
     this.place = place;
     this.column = column;
     this.effect = effect;
@@ -64,23 +77,24 @@ final class Misreading {
 
   /** What can go wrong in the column at this place. */
   static List<Misreading> of(
-      int place, SourceColumn column, ClockShift shift, boolean zeroDatesAreNull) {
+      ReaderDriver driver, int place, Column column, ClockShift shift, boolean zeroDatesAreNull) {
     List<Misreading> all = new ArrayList<>();
-    conditions(column, zeroDatesAreNull)
+    conditions(driver, column, zeroDatesAreNull)
         .forEach(
             (effect, condition) ->
-                all.add(new Misreading(place, column, effect, condition, false)));
+                all.add(new Misreading(driver, place, column, effect, condition, false)));
     // A query may keep just the clock time, so the first of the two hours cannot be told from the
     // second.
     String repeated =
-        Arrays.stream(column.type.isInstant() ? shift.overlaps() : new long[0])
+        Arrays.stream(column.type.is(INSTANT) ? shift.overlaps() : new long[0])
             .mapToObj(seconds -> shifted("+", seconds) + ", " + shifted("-", seconds))
             .collect(joining(", "));
     if (!repeated.isEmpty()) {
       String effect =
           "a time in the hour that is repeated when summer time ends, which the reader may move by an hour";
       all.add(
-          new Misreading(place, column, effect, "CAST(%s AS CHAR) IN (" + repeated + ")", true));
+          new Misreading(
+              driver, place, column, effect, "CAST(%s AS CHAR) IN (" + repeated + ")", true));
     }
     return all;
   }
@@ -89,39 +103,40 @@ final class Misreading {
     return "CAST(FROM_UNIXTIME(UNIX_TIMESTAMP(%s) " + sign + " " + seconds + ") AS CHAR)";
   }
 
-  private static Map<String, String> conditions(SourceColumn column, boolean zeroDatesAreNull) {
-    SourceType type = column.type;
-    boolean mysql = type.engine == Engine.MYSQL;
+  private static Map<String, String> conditions(
+      ReaderDriver driver, Column column, boolean zeroDatesAreNull) {
+    DataType type = column.type;
+    boolean mysql = driver == ReaderDriver.MYSQL;
     Map<String, String> conditions = new LinkedHashMap<>();
-    if (column.nullable && type.name.matches("bit|bool")) {
+    if (column.nullable && type.is(BIT, BIT_STRING, BOOLEAN)) {
       conditions.put("NULL, which the reader would turn into false", "%s IS NULL");
     }
-    if (column.nullable && type.name.equals("year")) {
+    if (column.nullable && type.is(YEAR)) {
       conditions.put("NULL, which the reader would turn into 0", "%s IS NULL");
     }
-    if (type.name.equals("bit") && type.size > 1) {
+    if (type.is(BIT, BIT_STRING) && type.size > 1) {
       // The driver looks at the first byte alone.
       conditions.put(
           "bits that the reader would turn into true or false",
           !mysql ? "%s IS NOT NULL" : type.size > Byte.SIZE ? "%s <> 0" : "%s > 1");
     }
-    if (type.name.equals("time") && type.engine != Engine.OTHER) {
+    if (type.is(TIME) && driver != ReaderDriver.OTHER) {
       conditions.put(
           "a time outside one day, which the reader would turn into another",
           "%s < '00:00:00' OR %s >= '24:00:00'");
     }
-    if (type.name.equals("timetz")) {
+    if (type.is(TIME_WITH_OFFSET)) {
       conditions.put(
           "a time with an offset, which the reader would move to its own zone", "%s IS NOT NULL");
     }
     if (type.isDated() && mysql) {
       conditions.put(
           "a zero or impossible date, which the reader would turn into NULL or another date",
-          (type.isInstant() ? "YEAR(%s) = 0" : IMPOSSIBLE_DATE)
+          (type.is(INSTANT) ? "YEAR(%s) = 0" : IMPOSSIBLE_DATE)
               + (zeroDatesAreNull ? " AND YEAR(%s) + MONTH(%s) + DAY(%s) > 0" : ""));
     }
     String skipped =
-        type.isDated() && type.engine != Engine.OTHER && (mysql || !type.isInstant())
+        type.isDated() && driver != ReaderDriver.OTHER && (mysql || !type.is(INSTANT))
             ? skipped(type)
             : "";
     if (!skipped.isEmpty()) {
@@ -133,9 +148,9 @@ final class Misreading {
   }
 
   /** The ten days of 1582, and the hours at which summer time starts in this JVM's zone. */
-  private static String skipped(SourceType type) {
+  private static String skipped(DataType type) {
     StringJoiner gaps = new StringJoiner(" OR ");
-    if (!type.isInstant()) {
+    if (!type.is(INSTANT)) {
       gaps.add(between(CALENDAR_GAP, CALENDAR_GAP.plusDays(CALENDAR_GAP_DAYS)));
     }
     ZoneRules rules = ZoneId.systemDefault().getRules();
@@ -151,7 +166,7 @@ final class Misreading {
         change != null && change.getDateTimeBefore().getYear() <= lastYear;
         change = rules.nextTransition(change.getInstant())) {
       LocalDateTime start = change.getDateTimeBefore();
-      if (change.isGap() && !type.name.equals("date")) {
+      if (change.isGap() && !type.is(DATE)) {
         months.add(Integer.toString(start.getYear() * 100 + start.getMonthValue()));
         hours.add(between(start, change.getDateTimeAfter()));
       }
@@ -167,9 +182,9 @@ final class Misreading {
 
   /** Those of the candidates that some row really holds. It reads the query's rows once. */
   static List<Misreading> find(
-      List<Misreading> candidates, SourceConnection source, ReaderQuery query, int width)
+      List<Misreading> candidates, ReaderConnection source, ReaderQuery query, int width)
       throws SQLException {
-    String quote = source.connection.getMetaData().getIdentifierQuoteString().trim();
+    String quote = source.jdbc.getMetaData().getIdentifierQuoteString().trim();
     try {
       return scan(
           candidates,
@@ -193,10 +208,7 @@ final class Misreading {
             "the rows of "
                 + query.origin
                 + " could not be searched for values that the reader would change. "
-                + candidates.stream()
-                    .map(one -> ReaderCasts.remedy(one.column))
-                    .distinct()
-                    .collect(joining(". "))
+                + candidates.stream().map(Misreading::remedy).distinct().collect(joining(". "))
                 + ". The source said",
             byName);
       }
@@ -205,7 +217,7 @@ final class Misreading {
 
   private static List<Misreading> scan(
       List<Misreading> candidates,
-      SourceConnection source,
+      ReaderConnection source,
       String rows,
       Function<Misreading, String> name)
       throws SQLException {
@@ -222,8 +234,8 @@ final class Misreading {
             + " WHERE "
             + String.join(" OR ", conditions);
     // A query may call a function that writes, so whatever it does is undone.
-    source.connection.setAutoCommit(false);
-    try (Statement statement = source.connection.createStatement();
+    source.jdbc.setAutoCommit(false);
+    try (Statement statement = source.jdbc.createStatement();
         ResultSet found = statement.executeQuery(sql)) {
       found.next();
       List<Misreading> held = new ArrayList<>();
@@ -234,9 +246,9 @@ final class Misreading {
       }
       return held;
     } finally {
-      if (!source.connection.isClosed()) {
-        source.connection.rollback();
-        source.connection.setAutoCommit(true);
+      if (!source.jdbc.isClosed()) {
+        source.jdbc.rollback();
+        source.jdbc.setAutoCommit(true);
       }
     }
   }
@@ -258,8 +270,10 @@ final class Misreading {
         + " holds "
         + effect
         + ". "
-        + (keepsClockTime
-            ? "Put " + Engine.MYSQL.useUtc + " in its session"
-            : ReaderCasts.remedy(column));
+        + (keepsClockTime ? "Put " + ReaderCasts.useUtc() + " in its session" : remedy());
+  }
+
+  private String remedy() {
+    return new ReaderCasts(driver).remedy(column);
   }
 }

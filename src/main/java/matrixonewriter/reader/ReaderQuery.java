@@ -7,9 +7,8 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.regex.Pattern;
+import matrixonewriter.schema.Column;
 import matrixonewriter.server.Fault;
-import matrixonewriter.source.SourceColumn;
-import matrixonewriter.source.SourceConnection;
 
 /** One table or query of a JDBC reader. */
 final class ReaderQuery {
@@ -59,36 +58,37 @@ final class ReaderQuery {
 
   /** The rows that the reader will get, as what follows FROM. */
   String rows() {
-    return derived(select + where);
+    return derived(select + where) + " q";
   }
 
-  /** The same without the reader's {@code where}. */
+  /** The same without the reader's {@code where}, and without an alias. */
   String unfilteredRows() {
     return derived(select);
   }
 
   private static String derived(String query) {
     // The line break ends a comment that closes the query.
-    return "(" + query + "\n) q";
+    return "(" + query + "\n)";
   }
 
   /** Reads no row. */
-  List<SourceColumn> columns(SourceConnection source) throws SQLException {
-    String none = (table.isEmpty() ? "SELECT * FROM " + unfilteredRows() : select) + " WHERE 1 = 0";
-    try (Statement statement = source.connection.createStatement();
+  List<Column> columns(ReaderConnection source) throws SQLException {
+    String none =
+        (table.isEmpty() ? "SELECT * FROM " + unfilteredRows() + " q" : select) + " WHERE 1 = 0";
+    try (Statement statement = source.jdbc.createStatement();
         ResultSet result = statement.executeQuery(none)) {
-      return ResultColumns.of(source.engine, result.getMetaData());
+      return ResultColumns.of(source.driver, result.getMetaData());
     } catch (SQLException e) {
       if (!table.isEmpty() || Fault.of(e) == Fault.TRANSIENT) {
         throw e;
       }
       // Not every query can stand inside another, such as one with two columns of one name.
-      try (PreparedStatement statement = source.connection.prepareStatement(select)) {
+      try (PreparedStatement statement = source.jdbc.prepareStatement(select)) {
         ResultSetMetaData result = statement.getMetaData();
         if (result == null) {
           throw e;
         }
-        return ResultColumns.of(source.engine, result);
+        return ResultColumns.of(source.driver, result);
       }
     }
   }

@@ -17,16 +17,13 @@ import matrixonewriter.config.WriterConfig;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.schema.Column;
 import matrixonewriter.schema.Table;
+import matrixonewriter.server.Catalog;
 import matrixonewriter.server.Dialect;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
 import matrixonewriter.server.StopSignal;
 import matrixonewriter.server.Trait;
-import matrixonewriter.source.Engine;
-import matrixonewriter.source.NumberWidths;
-import matrixonewriter.source.SourceConnection;
 import matrixonewriter.source.SourceTable;
-import matrixonewriter.source.TargetLogin;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -111,11 +108,11 @@ public final class ReaderSchema {
     }
   }
 
-  private static void requireWholeRanges(JdbcReader reader, SourceConnection source)
+  private static void requireWholeRanges(JdbcReader reader, ReaderConnection source)
       throws SQLException {
-    if (source.engine == Engine.MYSQL
+    if (source.driver == ReaderDriver.MYSQL
         && reader.splitsByKey()
-        && Dialect.of(source.values("SELECT version()").get(0))
+        && Dialect.of(source.asSource().values("SELECT version()").get(0))
             .has(Trait.MIRRORED_RANGE_LOSES_ROWS)) {
       throw new WriterException(
           "the reader's splitPk would lose rows: it reads ranges such as 1 <= id AND id < 101, and"
@@ -125,17 +122,17 @@ public final class ReaderSchema {
   }
 
   private interface Question<T> {
-    T to(SourceConnection source) throws SQLException;
+    T to(ReaderConnection source) throws SQLException;
   }
 
   private static <T> T query(JdbcReader reader, String what, Question<T> question) {
-    Secrets secrets = TargetLogin.secret(reader.password());
+    Secrets secrets = Secrets.of(reader.password());
     try {
       return new Retry(PATIENCE, secrets, new StopSignal())
           .run(
               what,
               () -> {
-                try (SourceConnection source = reader.open()) {
+                try (ReaderConnection source = reader.open()) {
                   return question.to(source);
                 }
               });
@@ -154,10 +151,7 @@ public final class ReaderSchema {
   }
 
   private static SourceTable describe(JdbcReader reader) {
-    return query(
-        reader,
-        "Describing the source for createTable",
-        source -> NumberWidths.measure(source, reader.describe(source)));
+    return query(reader, "Describing the source for createTable", reader::describe);
   }
 
   private SourceTable describeFiles() {
@@ -183,9 +177,8 @@ public final class ReaderSchema {
         Retry retry = new Retry(PATIENCE, config.secrets, new StopSignal());
         try (Server server = Server.connect(config.login(table).outsideDatabase())) {
           String database = table.table.database();
-          if (server
-              .withRollback(connection -> TargetLogin.databaseDdl(connection, database))
-              .isEmpty()) {
+          if (server.withRollback(
+              connection -> new Catalog(connection, server.info()).hasDatabase(database))) {
             present.add(table.url);
           } else {
             missing = true;
@@ -210,7 +203,7 @@ public final class ReaderSchema {
     if (config.createTable) {
       // The first of them named the columns, and a cast's label is not its column's name.
       Header.requireOneOrder(headers);
-      headers = singletonList(new Header("the source", describe().columnNames()));
+      headers = singletonList(new Header("the source", describe().table.columnNames()));
     } else if (readsFiles()) {
       headers = files.inspect(target.columnNames());
     }

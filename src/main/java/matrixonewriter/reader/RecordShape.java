@@ -12,9 +12,6 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.schema.Column;
-import matrixonewriter.source.Engine;
-import matrixonewriter.source.SourceColumn;
-import matrixonewriter.source.SourceConnection;
 import matrixonewriter.value.Moment;
 import org.jspecify.annotations.Nullable;
 
@@ -22,21 +19,24 @@ import org.jspecify.annotations.Nullable;
 final class RecordShape {
   final Header header;
   final boolean followsTable;
-  private final List<SourceColumn> columns;
+  private final List<Column> columns;
+  private final ReaderCasts casts;
   private final ClockShift shift;
 
   /** What the rows hold that is wrong only if it goes into a TIMESTAMP. */
   private final List<Misreading> misreadInstants;
 
   private RecordShape(
+      ReaderDriver driver,
       ReaderQuery query,
-      List<SourceColumn> columns,
+      List<Column> columns,
       ClockShift shift,
       List<Misreading> misreadInstants) {
     header =
         new Header(query.origin, columns.stream().map(column -> column.name).collect(toList()));
     followsTable = query.followsTable;
     this.columns = columns;
+    casts = new ReaderCasts(driver);
     this.shift = shift;
     this.misreadInstants = misreadInstants;
   }
@@ -44,35 +44,34 @@ final class RecordShape {
   /**
    * One for each of the reader's queries. Refuses rows with a value that the reader would change.
    */
-  static List<RecordShape> ask(JdbcReader reader, SourceConnection source) throws SQLException {
+  static List<RecordShape> ask(JdbcReader reader, ReaderConnection source) throws SQLException {
     List<RecordShape> shapes = new ArrayList<>();
     ClockShift shift = ClockShift.NONE;
     for (ReaderQuery query : reader.queries()) {
-      List<SourceColumn> columns = query.columns(source);
+      List<Column> columns = query.columns(source);
       if (shift == ClockShift.NONE
-          && source.engine == Engine.MYSQL
-          && columns.stream().anyMatch(column -> column.type.isInstant())) {
+          && source.driver == ReaderDriver.MYSQL
+          && columns.stream().anyMatch(column -> column.type.is(INSTANT))) {
         shift = ClockShift.measure(source);
       }
       List<Misreading> held = new ArrayList<>();
       for (int place = 0; place < columns.size(); place++) {
-        held.addAll(Misreading.of(place, columns.get(place), shift, reader.wantsZeroDatesAsNull()));
+        held.addAll(
+            Misreading.of(
+                source.driver, place, columns.get(place), shift, reader.wantsZeroDatesAsNull()));
       }
       if (!held.isEmpty()) {
         held = Misreading.find(held, source, query, columns.size());
       }
       Misreading.refuse(
           held.stream().filter(one -> !one.keepsClockTime).collect(toList()), query.origin);
-      shapes.add(new RecordShape(query, columns, shift, held));
+      shapes.add(new RecordShape(source.driver, query, columns, shift, held));
     }
     return shapes;
   }
 
   Stream<String> warnings() {
-    return columns.stream()
-        .map(ReaderCasts::warning)
-        .filter(Optional::isPresent)
-        .map(Optional::get);
+    return columns.stream().map(casts::warning).filter(Optional::isPresent).map(Optional::get);
   }
 
   /** For createTable, which gives each instant a TIMESTAMP. */
@@ -98,7 +97,7 @@ final class RecordShape {
               + first.header.origin
               + (samePlaces
                   ? " show their times in different zones; put "
-                      + Engine.MYSQL.useUtc
+                      + ReaderCasts.useUtc()
                       + " in the reader's session"
                   : " differ in which of their times are instants; load them in separate jobs"));
     }
@@ -113,7 +112,7 @@ final class RecordShape {
             .filter(target -> listed.size() == columns.size() || !target.generated)
             .collect(toList());
     return IntStream.range(0, Math.min(columns.size(), targets.size()))
-        .filter(place -> columns.get(place).type.isInstant())
+        .filter(place -> columns.get(place).type.is(INSTANT))
         .filter(place -> targets.get(place).type.is(INSTANT))
         .toArray();
   }

@@ -1,14 +1,13 @@
 package matrixonewriter.reader;
 
+import java.util.ArrayList;
 import java.util.List;
 import matrixonewriter.config.TableName;
 import matrixonewriter.ddl.TableDdl;
-import matrixonewriter.ddl.TargetLimits;
 import matrixonewriter.server.Catalog;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
 import matrixonewriter.source.SourceTable;
-import matrixonewriter.source.TargetLogin;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -20,7 +19,7 @@ final class TableCreator {
 
   /** Logs the statements that the table needs, and runs them unless {@code dryRun}. */
   static void run(Server server, Retry retry, TableName name, SourceTable source, boolean dryRun) {
-    TableDdl ddl = new TableDdl(source, name, TargetLimits.of(server.info().dialect));
+    TableDdl ddl = new TableDdl(source, name, server.dialect());
     List<String> statements =
         retry.run(
             "Looking for " + name,
@@ -31,9 +30,15 @@ final class TableCreator {
                       if (catalog.exists(name)) {
                         return ddl.extend(catalog.describe(name));
                       }
-                      List<String> all = TargetLogin.databaseDdl(connection, name.database());
+                      List<String> all = new ArrayList<>();
+                      if (!catalog.hasDatabase(name.database())) {
+                        all.add(TableDdl.createDatabase(name.database()));
+                      }
                       all.add(ddl.create());
-                      source.foreignKeys.forEach(key -> leave(name, "foreign key " + key.name));
+                      source
+                          .table
+                          .visibleForeignKeys()
+                          .forEach(key -> leave(name, "foreign key " + key.name));
                       return all;
                     }));
     ddl.left().forEach(what -> leave(name, what));
@@ -45,7 +50,7 @@ final class TableCreator {
             () ->
                 server.borrowForScript(
                     connection -> {
-                      for (String setting : TargetLogin.SESSION) {
+                      for (String setting : TableDdl.SESSION) {
                         connection.execute(setting);
                       }
                       return connection.execute(sql);

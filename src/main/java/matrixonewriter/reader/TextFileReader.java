@@ -16,10 +16,10 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.source.Engine;
-import matrixonewriter.source.SourceColumn;
+import matrixonewriter.schema.Column;
+import matrixonewriter.schema.DataType;
+import matrixonewriter.schema.MysqlTypes;
 import matrixonewriter.source.SourceTable;
-import matrixonewriter.source.SourceType;
 import org.jspecify.annotations.Nullable;
 
 /** The parameters of a reader of delimited files. */
@@ -124,14 +124,12 @@ final class TextFileReader {
   /** The records as a table. Its columns are named by {@code listed}, or else by the header. */
   SourceTable describe(List<String> listed) {
     List<String> names = listed.isEmpty() ? headerNames() : listed;
-    List<SourceColumn> columns = new ArrayList<>();
+    List<Column> columns = new ArrayList<>();
     for (int place = 0; place < (declared.isEmpty() ? names : declared).size(); place++) {
-      SourceType type = type(declared.isEmpty() ? "" : Settings.text(declared.get(place), "type"));
-      columns.add(
-          new SourceColumn(
-              listed.isEmpty() ? names.get(place) : "", type, true, SourceColumn.Extras.NONE));
+      DataType type = type(declared.isEmpty() ? "" : Settings.text(declared.get(place), "type"));
+      columns.add(Column.of(listed.isEmpty() ? names.get(place) : "", type));
     }
-    return SourceTable.keyless("", columns);
+    return SourceTable.ofRows("", columns, emptyList(), emptyList());
   }
 
   private List<String> headerNames() {
@@ -153,18 +151,18 @@ final class TextFileReader {
     return headers.get(0).names;
   }
 
-  private static SourceType type(String declared) {
+  private static DataType type(String declared) {
     switch (declared.toLowerCase(Locale.ROOT)) {
       case "long":
-        return SourceType.of(Engine.OTHER, "bigint", -1, 0);
+        return MysqlTypes.parse("bigint");
       case "double":
-        return SourceType.of(Engine.OTHER, "double", -1, 0);
+        return MysqlTypes.parse("double");
       case "boolean":
-        return SourceType.of(Engine.OTHER, "bool", -1, 0);
+        return MysqlTypes.parse("bool");
       case "date":
-        return SourceType.of(Engine.OTHER, "datetime", -1, 3);
+        return MysqlTypes.parse("datetime(3)");
       default:
-        return SourceType.of(Engine.OTHER, "text", -1, 0);
+        return MysqlTypes.parse("text");
     }
   }
 

@@ -7,13 +7,16 @@ import static java.util.stream.Collectors.toList;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.regex.Pattern;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.schema.Column;
 import matrixonewriter.schema.ForeignKey;
+import matrixonewriter.schema.MysqlTypes;
 import matrixonewriter.schema.Table;
 import matrixonewriter.schema.TableDefinition;
 import matrixonewriter.schema.TableFeatures;
@@ -187,6 +190,30 @@ public final class Catalog {
         .map(row -> CatalogRows.text(row, 0))
         .filter(name -> name.startsWith(prefix))
         .collect(toList());
+  }
+
+  public boolean hasDatabase(String database) throws SQLException {
+    return connection.query("SHOW DATABASES").stream()
+        .anyMatch(row -> database.equalsIgnoreCase(row.get(0)));
+  }
+
+  /**
+   * Each table's columns, with just their names and types. One query for each table would outlast a
+   * small table's rows.
+   */
+  public Map<String, List<Column>> columnsByTable(String database) throws SQLException {
+    Map<String, List<Column>> tables = new HashMap<>();
+    for (List<@Nullable String> row :
+        connection.query(
+            "SELECT table_name, column_name, "
+                + server.dialect.columnTypeSql()
+                + " FROM information_schema.columns WHERE table_schema = ?",
+            stored(new TableName(database, "")).database())) {
+      tables
+          .computeIfAbsent(CatalogRows.text(row, 0), table -> new ArrayList<>())
+          .add(Column.of(CatalogRows.text(row, 1), MysqlTypes.parse(CatalogRows.text(row, 2))));
+    }
+    return tables;
   }
 
   public boolean exists(TableName given) throws SQLException {

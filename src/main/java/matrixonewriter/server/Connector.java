@@ -51,36 +51,8 @@ final class Connector {
     if (login.password != null) {
       properties.setProperty("password", login.password);
     }
-    // A connection made behind the writer's back would lack its key check and session.
-    force(properties, "false", "autoReconnect", "autoReconnectForPools");
-    force(properties, "0", "secondsBeforeRetrySource", "queriesBeforeRetrySource");
-    // These would change values, counts or errors on the way.
-    force(
-        properties,
-        "false",
-        "forceConnectionTimeZoneToSession",
-        "useServerPrepStmts",
-        "useCursorFetch",
-        "useAffectedRows",
-        "continueBatchOnError");
-    // The driver would rewrite a name that looks like {fn now()}.
-    force(properties, "false", "enableEscapeProcessing", "processEscapeCodesForPrepStmts");
-    // The driver would send a SET around each streamed query, and MatrixOne commits at a SET.
-    force(properties, "0", "netTimeoutForStreamingResults");
-    force(properties, "UTF-8", "characterEncoding");
-    force(properties, "-1", "maxRows");
-    properties.remove("connectionCollation");
-    properties.remove("characterSetResults");
-    // A path announces local loads in the handshake, and this one can hold no file.
-    force(properties, "\0", "allowLoadLocalInfileInPath");
-    force(properties, "false", "allowLoadLocalInfile", "allowUrlInLocalInfile");
+    DriverOptions.keepExact(properties);
     return properties;
-  }
-
-  private static void force(Properties properties, String value, String... names) {
-    for (String name : names) {
-      properties.setProperty(name, value);
-    }
   }
 
   /** A connection for the writer's own statements, in transactions. */

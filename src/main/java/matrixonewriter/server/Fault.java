@@ -1,5 +1,6 @@
 package matrixonewriter.server;
 
+import java.io.IOException;
 import java.security.cert.CertificateException;
 import java.sql.SQLException;
 import java.util.Locale;
@@ -152,6 +153,17 @@ public enum Fault {
 
   public static boolean isConnectionLost(SQLException error) {
     return String.valueOf(error.getSQLState()).startsWith("08");
+  }
+
+  /**
+   * In the middle of a streamed result, the driver reports a lost connection as an unknown error
+   * with a stack trace for its message.
+   */
+  public static SQLException plain(SQLException error) {
+    Throwable cause = WriterException.causeOfKind(error, IOException.class);
+    return cause == null || isConnectionLost(error)
+        ? error
+        : new SQLException("the connection was lost", "08S01", cause);
   }
 
   /** Whether a COMMIT that gave this error is sure to have been undone. */

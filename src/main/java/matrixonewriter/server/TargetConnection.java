@@ -131,6 +131,8 @@ public final class TargetConnection implements AutoCloseable {
               while (results.next()) {
                 handler.take(results);
               }
+            } catch (SQLException e) {
+              throw Fault.plain(e);
             }
             return true;
           });

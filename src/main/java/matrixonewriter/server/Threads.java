@@ -1,10 +1,13 @@
 package matrixonewriter.server;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import matrixonewriter.config.WriterException;
 
 /** The writer's own threads: named, and never what keeps a JVM alive. */
@@ -39,5 +42,22 @@ public final class Threads {
         new ScheduledThreadPoolExecutor(1, work -> daemon(name, work));
     timer.setRemoveOnCancelPolicy(true);
     return timer;
+  }
+
+  /** Starts work on a thread of its own. {@link #await} gives its result. */
+  public static <T> CompletableFuture<T> inBackground(String name, Supplier<T> work) {
+    return CompletableFuture.supplyAsync(work, task -> daemon(name, task).start());
+  }
+
+  /** Throws what the work threw. */
+  public static <T> T await(CompletableFuture<T> work) {
+    try {
+      return work.join();
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof Error) {
+        throw (Error) e.getCause();
+      }
+      throw e.getCause() instanceof RuntimeException ? (RuntimeException) e.getCause() : e;
+    }
   }
 }

@@ -8,85 +8,68 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
-import matrixonewriter.config.WriterException;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** One connection to a source, for one thread at a time. */
-public final class SourceConnection implements AutoCloseable {
-  public final Engine engine;
-  public final Connection connection;
-
-  public SourceConnection(Engine engine, Connection connection, List<String> session)
-      throws SQLException {
-    this.engine = engine;
-    this.connection = connection;
-    try {
-      for (String sql : session) {
-        execute(sql);
-      }
-    } catch (SQLException e) {
-      connection.close();
-      throw e;
-    }
+public final class SourceConnection {
+  private interface Call<T> {
+    T call() throws SQLException;
   }
 
-  public void execute(String sql) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      statement.execute(sql);
-    }
+  public final SourceEngine engine;
+  private final Connection jdbc;
+
+  /** Rises whenever a wait for the server starts or ends, so it is odd during one. */
+  private final AtomicLong waits = new AtomicLong();
+
+  /** The caller closes {@code jdbc}. */
+  public SourceConnection(SourceEngine engine, Connection jdbc) {
+    this.engine = engine;
+    this.jdbc = jdbc;
   }
 
   public SourceCatalog catalog() {
-    return engine == Engine.MYSQL ? new MysqlCatalog(this) : new PostgresCatalog(this);
+    return engine.catalog(this);
   }
 
-  /** The tables with these names, or all tables for an empty list. Views are not among them. */
-  public List<SourceTable> tables(List<String> wanted) throws SQLException {
-    SourceCatalog catalog = catalog();
-    String schema = catalog.currentSchema();
-    if (schema.isEmpty()) {
-      throw new WriterException("--from names no database, or no schema that exists");
+  public void execute(String sql) throws SQLException {
+    try (Statement statement = jdbc.createStatement()) {
+      statement.setEscapeProcessing(false);
+      awaiting(() -> statement.execute(sql));
     }
-    List<String> all = catalog.tableNames(schema);
-    if (all.isEmpty()) {
-      throw new WriterException("the source has no table in " + schema + " that this user may see");
-    }
-    List<SourceTable> tables = new ArrayList<>();
-    for (String name : new LinkedHashSet<>(wanted.isEmpty() ? all : wanted)) {
-      if (!all.contains(name)) {
-        throw new WriterException(
-            "the source has no table '" + name + "'; it has " + String.join(", ", all));
-      }
-      tables.add(catalog.describe(schema, name));
-    }
-    return tables;
   }
 
-  /** What the source holds besides its tables, each as in "view sales". */
-  public List<String> otherObjects() throws SQLException {
-    return catalog().otherObjects(catalog().currentSchema());
-  }
-
-  /** Every row as text, with empty text for NULL. */
+  /**
+   * Every row as text, with empty text for NULL. Only SQL without parameters may hold a user's
+   * names: the driver leaves that as it is.
+   */
   public List<List<String>> query(String sql, String... parameters) throws SQLException {
-    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+    if (parameters.length == 0) {
+      try (Statement statement = jdbc.createStatement()) {
+        statement.setEscapeProcessing(false);
+        return awaiting(() -> texts(statement.executeQuery(sql)));
+      }
+    }
+    try (PreparedStatement statement = jdbc.prepareStatement(sql)) {
       for (int index = 0; index < parameters.length; index++) {
         statement.setString(index + 1, parameters[index]);
       }
-      List<List<String>> rows = new ArrayList<>();
-      try (ResultSet results = statement.executeQuery()) {
-        while (results.next()) {
-          List<String> row = new ArrayList<>();
-          for (int column = 1; column <= results.getMetaData().getColumnCount(); column++) {
-            row.add(Objects.toString(results.getString(column), ""));
-          }
-          rows.add(row);
-        }
-      }
-      return rows;
+      return awaiting(() -> texts(statement.executeQuery()));
     }
+  }
+
+  private static List<List<String>> texts(ResultSet results) throws SQLException {
+    List<List<String>> rows = new ArrayList<>();
+    while (results.next()) {
+      List<String> row = new ArrayList<>();
+      for (int column = 1; column <= results.getMetaData().getColumnCount(); column++) {
+        row.add(Objects.toString(results.getString(column), ""));
+      }
+      rows.add(row);
+    }
+    return rows;
   }
 
   /** The first value of each row. */
@@ -94,8 +77,45 @@ public final class SourceConnection implements AutoCloseable {
     return query(sql, parameters).stream().map(row -> row.get(0)).collect(toList());
   }
 
-  @Override
-  public void close() throws SQLException {
-    connection.close();
+  /** Gives the number of rows. {@code rest} follows the select list. */
+  long stream(Selection selection, String rest, SourceEngine.RowHandler handler)
+      throws SQLException {
+    long[] rows = {0};
+    return awaiting(
+        () -> {
+          engine.stream(
+              jdbc,
+              selection.sql() + rest,
+              selection,
+              row -> {
+                step();
+                try {
+                  rows[0]++;
+                  handler.take(row);
+                } finally {
+                  step();
+                }
+              });
+          return rows[0];
+        });
+  }
+
+  private <T> T awaiting(Call<T> call) throws SQLException {
+    step();
+    try {
+      return call.call();
+    } finally {
+      step();
+    }
+  }
+
+  private void step() {
+    waits.lazySet(waits.get() + 1);
+  }
+
+  /** A number for the wait in progress, or 0 where there is none. Any thread may ask. */
+  long currentWait() {
+    long count = waits.get();
+    return count % 2 == 1 ? count : 0;
   }
 }

@@ -5,155 +5,128 @@ import static java.util.stream.Collectors.toList;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.schema.Column;
+import matrixonewriter.schema.DataType;
+import matrixonewriter.schema.Index;
+import matrixonewriter.schema.Table;
+import matrixonewriter.schema.TableFeatures;
 
-/** A table of a source, or the result of a reader's query. */
+/**
+ * A table of a source, or the result of a reader's query, with what only a source can tell of it.
+ */
 public final class SourceTable {
-  /** A primary, unique or plain key. */
-  public static final class Key {
-    /** What a key enforces. */
-    public enum Kind {
-      PRIMARY,
-      UNIQUE,
-      PLAIN
-    }
+  /** What a catalog tells of a table as a whole. */
+  public static final class Storage {
+    final String from;
+    final String comment;
+    final String version;
+    final long bytes;
+    final boolean hasSnapshots;
 
-    public final String name;
-    public final Kind kind;
-    public final List<String> columns;
-
-    public Key(String name, Kind kind, List<String> columns) {
-      this.name = name;
-      this.kind = kind;
-      this.columns = columns;
+    /** The fields are those of {@link SourceTable}. */
+    public Storage(String from, String comment, String version, long bytes, boolean hasSnapshots) {
+      this.from = from;
+      this.comment = comment;
+      this.version = version;
+      this.bytes = bytes;
+      this.hasSnapshots = hasSnapshots;
     }
   }
 
-  /** A foreign key to a table of the same schema. */
-  public static final class ForeignKey {
-    public final String name;
-    public final List<String> columns;
-    public final String parent;
-    public final List<String> parentColumns;
+  public final Table table;
 
-    /** As in {@code ON DELETE CASCADE ON UPDATE RESTRICT}. */
-    public final String actions;
-
-    public ForeignKey(
-        String name,
-        List<String> columns,
-        String parent,
-        List<String> parentColumns,
-        String actions) {
-      this.name = name;
-      this.columns = columns;
-      this.parent = parent;
-      this.parentColumns = parentColumns;
-      this.actions = actions;
-    }
-  }
-
+  /** The table's name without its schema. */
   public final String name;
 
-  /** What follows FROM in a query of this table's own rows. */
-  public final String sql;
-
-  public final List<SourceColumn> columns;
-
-  /** The primary key comes first. */
-  public final List<Key> keys;
-
-  public final List<ForeignKey> foreignKeys;
-  public final String comment;
+  /** The indexes that are not unique. */
+  public final List<Index> indexes;
 
   /** What the table has that this description cannot hold, each as in "check positive_price". */
   public final List<String> omitted;
 
-  public SourceTable(
-      String name,
-      String sql,
-      List<SourceColumn> columns,
-      List<Key> keys,
-      List<ForeignKey> foreignKeys,
-      String comment,
-      List<String> omitted) {
-    this.name = name;
-    this.sql = sql;
-    this.columns = columns;
-    this.keys = keys;
-    this.foreignKeys = foreignKeys;
-    this.comment = comment;
+  /** What follows FROM in a query of this table's rows. It may be given an alias. */
+  public final String from;
+
+  public final String comment;
+
+  /** Text by which its catalog can tell later that it is still the same table. */
+  public final String version;
+
+  /** Roughly what it takes on the source's disk. */
+  public final long bytes;
+
+  /** False where its rows can change under a snapshot. */
+  public final boolean hasSnapshots;
+
+  public SourceTable(Table table, List<Index> indexes, List<String> omitted, Storage storage) {
+    this.table = table;
+    this.indexes = indexes;
     this.omitted = omitted;
+    name = table.name.name();
+    from = storage.from;
+    comment = storage.comment;
+    version = storage.version;
+    bytes = storage.bytes;
+    hasSnapshots = storage.hasSnapshots;
   }
 
-  public List<String> columnNames() {
-    return columns.stream().map(column -> column.name).collect(toList());
+  /** The rows of a query or a file. */
+  public static SourceTable ofRows(
+      String from, List<Column> columns, List<Index> keys, List<String> omitted) {
+    Table table =
+        new Table(new TableName("", ""), columns, keys, emptyList(), null, TableFeatures.NONE);
+    return new SourceTable(table, emptyList(), omitted, new Storage(from, "", "", 0, true));
   }
 
-  public Optional<SourceColumn> find(String column) {
-    return columns.stream().filter(each -> each.name.equalsIgnoreCase(column)).findFirst();
-  }
-
-  public SourceColumn column(String column) {
-    return find(column)
-        .orElseThrow(() -> new WriterException("table " + name + " has no column " + column));
-  }
-
-  /**
-   * The columns that tell rows apart: the primary key, or else a unique key without NULLs. Empty
-   * where there is neither.
-   */
-  public List<SourceColumn> rowKey() {
-    return keys.stream()
-        .filter(key -> key.kind != Key.Kind.PLAIN)
-        .map(key -> key.columns.stream().map(this::column).collect(toList()))
-        .filter(parts -> parts.stream().noneMatch(part -> part.nullable))
-        .findFirst()
-        .orElse(emptyList());
-  }
-
-  public static SourceTable keyless(String sql, List<SourceColumn> columns) {
-    return new SourceTable("", sql, columns, emptyList(), emptyList(), "", emptyList());
-  }
-
-  public SourceTable retyped(SourceColumn column, SourceType type) {
-    List<SourceColumn> changed = new ArrayList<>(columns);
-    changed.set(
-        columnNames().indexOf(column.name),
-        new SourceColumn(column.name, type, column.nullable, column.extras));
-    return new SourceTable(name, sql, changed, keys, foreignKeys, comment, omitted);
+  public SourceTable retyped(Column column, DataType type) {
+    List<Column> changed = new ArrayList<>(table.columns);
+    changed.set(table.columnNames().indexOf(column.name), column.toBuilder().type(type).build());
+    return selecting(from, changed, table.columnNames());
   }
 
   /** This table with other names for its columns, by position. */
   public SourceTable renamed(List<String> names) {
-    if (names.size() != columns.size()) {
+    if (names.size() != table.columns.size()) {
       throw new WriterException(
-          "column lists " + names.size() + " columns, but the reader has " + columns.size());
+          "column lists " + names.size() + " columns, but the reader has " + table.columns.size());
     }
-    List<SourceColumn> changed = new ArrayList<>();
-    for (SourceColumn old : columns) {
-      changed.add(new SourceColumn(names.get(changed.size()), old.type, old.nullable, old.extras));
-    }
-    return selecting(sql, changed, columnNames());
+    List<Column> changed = new ArrayList<>();
+    table.columns.forEach(
+        old -> changed.add(old.toBuilder().name(names.get(changed.size())).build()));
+    return selecting(from, changed, table.columnNames());
   }
 
   /**
    * A table of other columns, each of which is this table's column in {@code origins} at the same
    * position. It keeps the keys that lie within them.
    */
-  public SourceTable selecting(String rows, List<SourceColumn> selected, List<String> origins) {
-    List<Key> kept = new ArrayList<>();
+  public SourceTable selecting(String rows, List<Column> selected, List<String> origins) {
     List<String> lost = new ArrayList<>(omitted);
-    for (Key key : keys) {
-      if (origins.containsAll(key.columns)) {
-        List<String> parts = new ArrayList<>();
-        key.columns.forEach(part -> parts.add(selected.get(origins.indexOf(part)).name));
-        kept.add(new Key(key.name, key.kind, parts));
+    List<Index> keys = within(table.keys, selected, origins, lost);
+    return new SourceTable(
+        new Table(table.name, selected, keys, table.foreignKeys, null, table.features),
+        within(indexes, selected, origins, lost),
+        lost,
+        new Storage(rows, comment, version, bytes, hasSnapshots));
+  }
+
+  private static List<Index> within(
+      List<Index> indexes, List<Column> selected, List<String> origins, List<String> lost) {
+    List<Index> kept = new ArrayList<>();
+    for (Index index : indexes) {
+      if (origins.containsAll(index.columns)) {
+        kept.add(
+            new Index(
+                index.name,
+                index.columns.stream()
+                    .map(part -> selected.get(origins.indexOf(part)).name)
+                    .collect(toList())));
       } else {
-        lost.add("key " + key.name + ", since the reader does not read all of its columns");
+        lost.add("key " + index.name + ", since the reader does not read all of its columns");
       }
     }
-    return new SourceTable(name, rows, selected, kept, foreignKeys, comment, lost);
+    return kept;
   }
 }

@@ -1,4 +1,4 @@
-/** What the job's reader reads: its schema, and how each source type is stored and read. */
+/** Reads a database exactly and at one instant, whichever engine it is. */
 @NullMarked
 package matrixonewriter.source;
 

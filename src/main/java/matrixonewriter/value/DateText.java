@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** A date, perhaps with a time and an offset, read as people write it. */
 final class DateText {
   private static final int MAX_LENGTH = 100;
+  private static final String IN_UTC = "+00:00";
   private static final List<String> MONTHS =
       asList(
           "january",
@@ -93,7 +94,8 @@ final class DateText {
    * Nearly all dates are spelt yyyy-MM-dd, or with HH:mm:ss too; these need no regular expression.
    */
   private static @Nullable DateText parseUsual(String text) throws Refusal {
-    int end = text.endsWith("Z") ? text.length() - 1 : text.length();
+    int end =
+        text.length() - (text.endsWith("Z") ? 1 : text.endsWith(IN_UTC) ? IN_UTC.length() : 0);
     String shape = "0000-00-00 00:00:00.000000000";
     if (end > shape.length() || (end != 10 && end != 19 && end < 21)) {
       return null;

@@ -3,6 +3,8 @@ package matrixonewriter.verify;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.function.UnaryOperator;
+import matrixonewriter.schema.DataType;
+import matrixonewriter.source.Selection;
 import matrixonewriter.value.Refusal;
 import matrixonewriter.value.Shape;
 import matrixonewriter.value.Values;
@@ -10,28 +12,31 @@ import org.jspecify.annotations.Nullable;
 
 /** How one side reads a column: what it selects, and how the values are made comparable. */
 final class ColumnReading {
-  final String sql;
+  private final String sql;
+  private final DataType type;
   final UnaryOperator<byte[]> canonicalizer;
   private final UnaryOperator<byte[]> readable;
   private final boolean binary;
 
-  ColumnReading(String sql, UnaryOperator<byte[]> canonicalizer, boolean binary) {
-    this(sql, canonicalizer, Canonicalizer.EXACT, binary);
+  ColumnReading(String sql, DataType type, UnaryOperator<byte[]> canonicalizer, boolean binary) {
+    this(sql, type, canonicalizer, Canonicalizer.EXACT, binary);
   }
 
   private ColumnReading(
       String sql,
+      DataType type,
       UnaryOperator<byte[]> canonicalizer,
       UnaryOperator<byte[]> readable,
       boolean binary) {
     this.sql = sql;
+    this.type = type;
     this.canonicalizer = canonicalizer;
     this.readable = readable;
     this.binary = binary;
   }
 
   /** MatrixOne gives a shape without an SRID, because it keeps one for the column. */
-  static ColumnReading ofShapes(String sql, int columnSrid) {
+  static ColumnReading ofShapes(String sql, DataType type, int columnSrid) {
     UnaryOperator<byte[]> canonicalizer =
         bytes -> {
           try {
@@ -42,7 +47,12 @@ final class ColumnReading {
             return bytes;
           }
         };
-    return new ColumnReading(sql, canonicalizer, canonicalizer, false);
+    return new ColumnReading(sql, type, canonicalizer, canonicalizer, false);
+  }
+
+  /** Gives its place in a row. */
+  int addTo(Selection selection) {
+    return selection.add(sql, type.isBinary());
   }
 
   String show(byte @Nullable [] value) {

@@ -1,44 +1,46 @@
 package matrixonewriter.verify;
 
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.SplittableRandom;
+import matrixonewriter.source.Selection;
 import org.jspecify.annotations.Nullable;
 
 /** The row at which a scan stands, with 64-bit hashes of its values. A scan reuses one of these. */
-final class Row {
+public final class Row {
   /** New in each run, so that a difference which one run's hashes miss is not missed again. */
   private static final long SEED = new SplittableRandom().nextLong();
 
   private static final long ODD = 0x9E3779B97F4A7C15L;
 
   final long[] valueHashes;
-  long hash;
-  long bytes;
+  public long hash;
 
   /** Of the key's values, or of all values in a table without a key. */
-  long keyHash;
+  public long keyHash;
 
   private final ColumnReading[] columns;
   private final int[] key;
-  private final byte[] @Nullable [] values;
+  private final int[] places;
+  private byte[] @Nullable [] values = {};
 
-  Row(List<ColumnReading> columns, int[] key) {
+  /** Adds the columns to the selection, which may hold other expressions too. */
+  Row(List<ColumnReading> columns, int[] key, Selection selection) {
     this.columns = columns.toArray(new ColumnReading[0]);
     this.key = key;
-    values = new byte[columns.size()][];
+    places = columns.stream().mapToInt(column -> column.addTo(selection)).toArray();
     valueHashes = new long[columns.size()];
   }
 
-  /** Both drivers give a value's bytes as the server sent them, which spares decoding them. */
-  void read(ResultSet results) throws SQLException {
+  /** All that was selected, as the server sent it. */
+  public byte[] @Nullable [] values() {
+    return values;
+  }
+
+  void read(byte[] @Nullable [] selected) {
+    values = selected;
     hash = SEED;
-    bytes = 0;
     for (int index = 0; index < columns.length; index++) {
-      byte[] value = results.getBytes(index + 1);
-      values[index] = value;
-      bytes += value == null ? 0 : value.length;
+      byte[] value = selected[places[index]];
       valueHashes[index] = value == null ? 0 : hash(columns[index].canonicalizer.apply(value));
       hash = mix(hash, valueHashes[index]);
     }
@@ -49,7 +51,7 @@ final class Row {
   }
 
   String show(int column) {
-    return columns[column].show(values[column]);
+    return columns[column].show(values[places[column]]);
   }
 
   private static long hash(byte[] value) {
@@ -65,7 +67,7 @@ final class Row {
   }
 
   /** Multiplying carries each bit upwards, and shifting brings it down again. */
-  private static long mix(long hash, long word) {
+  public static long mix(long hash, long word) {
     long mixed = (hash ^ word) * ODD;
     mixed = (mixed ^ (mixed >>> 32)) * ODD;
     return mixed ^ (mixed >>> 29);

@@ -1,16 +1,14 @@
 package matrixonewriter.verify;
 
-import static java.util.stream.Collectors.toList;
-
 import java.sql.SQLException;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import matrixonewriter.server.Threads;
-import matrixonewriter.source.SourceTable;
+import matrixonewriter.source.Selection;
+import matrixonewriter.source.TableReader;
 
 /**
  * Compares one table with its copy. The first reading sums both sides. Only if the sums differ does
@@ -22,44 +20,39 @@ final class TableComparison {
   /** The second reading keeps about this many values, at some 150 bytes each. */
   private static final int SAMPLE_VALUES = 100_000;
 
-  private final Scanner scanner;
-  private final SourceTable table;
-  private final String copySql;
-  private final List<ColumnPair> columns;
-  private final int[] key;
+  private final String table;
+  private final TablePair pair;
 
-  TableComparison(Scanner scanner, SourceTable table, String copySql, List<ColumnPair> columns) {
-    this.scanner = scanner;
+  TableComparison(String table, TablePair pair) {
     this.table = table;
-    this.copySql = copySql;
-    this.columns = columns;
-    key = table.rowKey().stream().mapToInt(table.columns::indexOf).toArray();
+    this.pair = pair;
   }
 
-  Verdict run() throws SQLException, InterruptedException, ExecutionException {
+  Verdict run() throws SQLException {
     Checksums source = new Checksums();
     Checksums target = new Checksums();
+    long counted = pair.reader.count(TableReader.ALL);
     scanBoth(source::add, target::add);
+    pair.reader.requireWhole(counted, source.rows());
     BitSet unlike = source.bucketsUnlike(target);
     if (unlike.isEmpty()) {
-      return new Verdict(table.name, Verdict.Kind.EQUAL, "equal, " + rows(source));
+      return new Verdict(table, Verdict.Kind.EQUAL, "equal, " + rows(source));
     }
 
-    BitSet sample = source.sample(unlike, target, SAMPLE_VALUES / columns.size());
-    Differences differences =
-        new Differences(columns.stream().map(column -> column.name).collect(toList()), key);
+    BitSet sample = source.sample(unlike, target, SAMPLE_VALUES / pair.names.size());
+    Differences differences = new Differences(pair.names, pair.key);
     scanBoth(collector(sample, differences, 1), collector(sample, differences, -1));
     List<String> lines = differences.describe(SHOWN_ROWS + 1);
     if (lines.isEmpty()) {
       return new Verdict(
-          table.name, Verdict.Kind.UNKNOWN, "could not tell: it changed while it was read");
+          table, Verdict.Kind.UNKNOWN, "could not tell: it changed while it was read");
     }
     if (lines.size() > SHOWN_ROWS || !sample.equals(unlike)) {
       lines.subList(Math.min(SHOWN_ROWS, lines.size()), lines.size()).clear();
       lines.add("and more");
     }
     String counts = rows(source) + " in the source, " + rows(target) + " in the target";
-    return new Verdict(table.name, Verdict.Kind.DIFFERENT, "DIFFERENT, " + counts, lines);
+    return new Verdict(table, Verdict.Kind.DIFFERENT, "DIFFERENT, " + counts, lines);
   }
 
   private static Consumer<Row> collector(BitSet buckets, Differences differences, int sign) {
@@ -70,22 +63,15 @@ final class TableComparison {
     };
   }
 
-  private void scanBoth(Consumer<Row> sourceRows, Consumer<Row> targetRows)
-      throws SQLException, InterruptedException, ExecutionException {
-    FutureTask<Boolean> source =
-        new FutureTask<>(
-            () -> {
-              scanner.scanSource(
-                  table.sql,
-                  columns.stream().map(column -> column.source).collect(toList()),
-                  key,
-                  sourceRows);
-              return true;
-            });
-    Threads.daemon("verify-source", source).start();
-    scanner.scanTarget(
-        copySql, columns.stream().map(column -> column.target).collect(toList()), key, targetRows);
-    source.get();
+  private void scanBoth(Consumer<Row> sourceRows, Consumer<Row> targetRows) throws SQLException {
+    CompletableFuture<Long> source =
+        Threads.inBackground(
+            "verify-source", () -> pair.scanSource(new Selection(), TableReader.ALL, sourceRows));
+    try {
+      pair.scanTarget(targetRows);
+    } finally {
+      Threads.await(source);
+    }
   }
 
   private static String rows(Checksums side) {

@@ -1,131 +1,152 @@
 package matrixonewriter.verify;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Collections.emptyList;
+import static java.util.stream.Collectors.toList;
 
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.HashMap;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutionException;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.reader.SourceLogin;
 import matrixonewriter.schema.Column;
-import matrixonewriter.schema.MysqlTypes;
+import matrixonewriter.schema.Table;
+import matrixonewriter.schema.TableFeatures;
+import matrixonewriter.server.Catalog;
+import matrixonewriter.server.Fault;
+import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
-import matrixonewriter.server.Sql;
-import matrixonewriter.source.SourceColumn;
-import matrixonewriter.source.SourceConnection;
+import matrixonewriter.server.StopSignal;
+import matrixonewriter.server.Threads;
+import matrixonewriter.source.Snapshot;
+import matrixonewriter.source.Source;
 import matrixonewriter.source.SourceTable;
-import org.jspecify.annotations.Nullable;
+import matrixonewriter.source.StaleSnapshotException;
 
 /** Pairs a source's tables with the target's by name, and compares several at once. */
-public final class Verifier {
+public final class Verifier implements AutoCloseable {
   /** Each takes one connection to each side. */
   private static final int TABLES_AT_ONCE = 4;
 
-  private final Scanner scanner;
-  private final SourceConnection source;
+  private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+  private final Source source;
+  private final Server target;
   private final String database;
+  private final Retry retry;
 
-  /** The target's columns, by table and then by name in any letter case. */
-  private final Map<String, Map<String, Column>> copies = new HashMap<>();
+  /** One for each table at work, since several connections may not be able to share an instant. */
+  private final Queue<Snapshot> idle = new ConcurrentLinkedQueue<>();
 
-  /** Reads the target's catalog in one query, since one for each table would outlast the rows. */
-  public Verifier(SourceLogin login, SourceConnection source, Server target, String database)
-      throws SQLException {
-    scanner = new Scanner(login, target);
+  public Verifier(Source source, Server target, String database) {
     this.source = source;
+    this.target = target;
     this.database = database;
-    String sql =
-        "SELECT table_name, column_name, column_type FROM information_schema.columns"
-            + " WHERE table_schema = DATABASE()";
-    for (List<@Nullable String> row : target.withRollback(connection -> connection.query(sql))) {
-      Column column =
-          Column.of(requireNonNull(row.get(1)), MysqlTypes.parse(requireNonNull(row.get(2))));
-      copies
-          .computeIfAbsent(row.get(0), table -> new TreeMap<>(String.CASE_INSENSITIVE_ORDER))
-          .put(column.name, column);
-    }
+    retry = new Retry(PATIENCE, target.secrets, new StopSignal());
   }
 
-  /** Reports on each table in turn, as soon as it and those before it are done. */
-  public void compare(List<SourceTable> tables, Consumer<Verdict> report)
-      throws SQLException, InterruptedException {
-    ExecutorService pool = Executors.newFixedThreadPool(TABLES_AT_ONCE);
+  /**
+   * Reports on each wanted table, or on all for an empty list, as soon as it and those before it
+   * are done.
+   */
+  public void compare(List<String> wanted, Consumer<Verdict> report) {
+    List<SourceTable> tables =
+        retry.run(
+            "Reading the source's catalog",
+            () -> withSnapshot(snapshot -> snapshot.tables(wanted)));
+    Map<String, List<Column>> copies =
+        retry.run(
+            "Reading the target's catalog",
+            () ->
+                target.withRollback(
+                    connection -> new Catalog(connection, target.info()).columnsByTable(database)));
+    ExecutorService pool =
+        Executors.newFixedThreadPool(TABLES_AT_ONCE, work -> Threads.daemon("verify", work));
     try {
-      List<Future<Verdict>> verdicts = new ArrayList<>();
-      for (SourceTable table : tables) {
-        verdicts.add(pool.submit(comparison(table)));
-      }
-      for (int index = 0; index < tables.size(); index++) {
-        report.accept(await(tables.get(index).name, verdicts.get(index)));
-      }
+      tables.stream()
+          .map(table -> CompletableFuture.supplyAsync(() -> compare(table, copies), pool))
+          .collect(toList())
+          .forEach(verdict -> report.accept(Threads.await(verdict)));
     } finally {
       pool.shutdownNow();
     }
   }
 
-  private static Verdict await(String table, Future<Verdict> verdict) throws InterruptedException {
-    try {
-      return verdict.get();
-    } catch (ExecutionException e) {
-      Throwable failure = requireNonNull(e.getCause());
-      String why =
-          failure instanceof ExecutionException
-              ? "reading the source failed: "
-                  + WriterException.describe(requireNonNull(failure.getCause()))
-              : "reading the target failed: " + WriterException.describe(failure);
-      return new Verdict(table, Verdict.Kind.UNKNOWN, "could not tell: " + why);
-    }
-  }
-
-  private Callable<Verdict> comparison(SourceTable table) throws SQLException {
+  private Verdict compare(SourceTable table, Map<String, List<Column>> copies) {
     // MatrixOne keeps table names in lower case, and MySQL as they were given.
     String name =
         copies.containsKey(table.name)
             ? table.name
             : copies.keySet().stream().filter(table.name::equalsIgnoreCase).findFirst().orElse("");
-    Map<String, Column> copy = copies.get(name);
-    if (copy == null) {
+    List<Column> columns = copies.get(name);
+    if (columns == null) {
       return lacking(table, "such table that this user may see");
     }
-    List<ColumnPair> columns = new ArrayList<>();
-    for (SourceColumn column : table.columns) {
-      Column copied = copy.get(column.name);
-      if (copied == null) {
-        return lacking(table, "column " + column.name);
+    Table copy =
+        new Table(
+            new TableName(database, name), columns, emptyList(), null, null, TableFeatures.NONE);
+    for (String column : table.table.columnNames()) {
+      if (!copy.hasColumn(column)) {
+        return lacking(table, "column " + column);
       }
-      columns.add(new ColumnPair(column, elementType(table, column), copied));
     }
-    return new TableComparison(scanner, table, Sql.name(new TableName(database, name)), columns)
-        ::run;
+    try {
+      return retry.run(
+          "reading it",
+          () ->
+              withSnapshot(
+                  snapshot ->
+                      new TableComparison(
+                              table.name,
+                              new TablePair(
+                                  snapshot,
+                                  table,
+                                  table.table.columns,
+                                  target,
+                                  copy.name,
+                                  copy::column))
+                          .run()));
+    } catch (WriterException e) {
+      return new Verdict(
+          table.name, Verdict.Kind.UNKNOWN, "could not tell: " + WriterException.describe(e));
+    }
   }
 
-  private static Callable<Verdict> lacking(SourceTable table, String what) {
-    return () ->
-        new Verdict(table.name, Verdict.Kind.DIFFERENT, "DIFFERENT, the target has no " + what);
+  private static Verdict lacking(SourceTable table, String what) {
+    return new Verdict(table.name, Verdict.Kind.DIFFERENT, "DIFFERENT, the target has no " + what);
   }
 
-  /** The type of an array's elements, or empty. PostgreSQL calls an array of int4 _int4. */
-  private String elementType(SourceTable table, SourceColumn column) throws SQLException {
-    if (!column.type.name.equals("array")) {
-      return "";
+  private interface Reading<T> {
+    T in(Snapshot snapshot) throws SQLException;
+  }
+
+  /** A stale snapshot is dropped, and gives a transient error. */
+  private <T> T withSnapshot(Reading<T> reading) throws SQLException {
+    Snapshot snapshot = idle.poll();
+    snapshot = snapshot == null ? Snapshot.take(source, 1) : snapshot;
+    boolean stale = false;
+    try {
+      return reading.in(snapshot);
+    } catch (StaleSnapshotException e) {
+      stale = true;
+      throw new SQLException(e.getMessage(), Fault.TRY_AGAIN, e);
+    } finally {
+      if (stale) {
+        snapshot.close();
+      } else {
+        idle.add(snapshot);
+      }
     }
-    try (PreparedStatement statement =
-            source.connection.prepareStatement(
-                "SELECT " + column.sql() + " FROM " + table.sql + " WHERE false");
-        ResultSet none = statement.executeQuery()) {
-      return none.getMetaData().getColumnTypeName(1).replaceFirst("^_", "");
-    }
+  }
+
+  @Override
+  public void close() {
+    idle.forEach(Snapshot::close);
   }
 }

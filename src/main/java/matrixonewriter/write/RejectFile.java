@@ -100,6 +100,12 @@ public final class RejectFile {
     }
   }
 
+  /** For rows that will be reported again. */
+  public synchronized void delete() {
+    count = 0;
+    close();
+  }
+
   private WriterException failure(IOException cause) {
     return new WriterException("writing the reject file " + path + " failed", cause);
   }

@@ -1,15 +1,12 @@
 package matrixonewriter.ddl;
 
-import static java.util.Collections.emptyList;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import matrixonewriter.schema.Column;
+import matrixonewriter.schema.DataType;
 import matrixonewriter.schema.MysqlTypes;
+import matrixonewriter.schema.TypeKind;
 import matrixonewriter.server.Dialect;
-import matrixonewriter.source.Engine;
-import matrixonewriter.source.MysqlCatalog;
-import matrixonewriter.source.PostgresCatalog;
-import matrixonewriter.source.SourceType;
+import matrixonewriter.source.postgres.PostgresTypes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -49,10 +46,11 @@ class TypeMappingTest {
         "enum('','ab') | VARCHAR(2)",
         "enum('a','A') | VARCHAR(1)",
         "enum('a,b') | VARCHAR(3)",
+        "enum('?','b') | VARCHAR(1)",
         "set('ab','cde') | VARCHAR(6)"
       })
   void mysql(String declared, String expected) {
-    assertEquals(expected, CURRENT.of(MysqlCatalog.type(declared)));
+    assertEquals(expected, CURRENT.of(MysqlTypes.parse(declared)).sql);
   }
 
   @ParameterizedTest
@@ -83,7 +81,13 @@ class TypeMappingTest {
         "point | point | LONGTEXT"
       })
   void postgresql(String name, String declared, String expected) {
-    assertEquals(expected, CURRENT.of(PostgresCatalog.type(name, declared, emptyList())));
+    assertEquals(
+        expected,
+        CURRENT.of(
+                name.equals("array")
+                    ? PostgresTypes.array("numeric", declared)
+                    : PostgresTypes.parse(name, declared))
+            .sql);
   }
 
   @ParameterizedTest
@@ -95,22 +99,21 @@ class TypeMappingTest {
   })
   void aNumericWithoutPrecisionIsSizedByItsValues(int digits, int scale, String expected) {
     assertEquals(
-        expected,
-        CURRENT.of(SourceType.of(Engine.POSTGRESQL, SourceType.MEASURED_NUMERIC, digits, scale)));
+        expected, CURRENT.of(DataType.of(TypeKind.UNSIZED_DECIMAL, "numeric", digits, scale)).sql);
   }
 
   @Test
   void aDecimalTooWideForTheServerBecomesText() {
     TypeMapping older = new TypeMapping(TargetLimits.of(Dialect.MATRIXONE_3));
-    assertEquals("DECIMAL(38,2)", older.of(MysqlCatalog.type("decimal(38,2)")));
-    assertEquals("VARCHAR(42)", older.of(MysqlCatalog.type("decimal(39,2)")));
+    assertEquals("DECIMAL(38,2)", older.of(MysqlTypes.parse("decimal(38,2)")).sql);
+    assertEquals("VARCHAR(42)", older.of(MysqlTypes.parse("decimal(39,2)")).sql);
   }
 
   @Test
   void aKeyGetsATypeThatCanBeIndexed() {
-    assertEquals("VARCHAR(65535)", CURRENT.inKey(MysqlCatalog.type("text")));
-    assertEquals("VARBINARY(65535)", CURRENT.inKey(MysqlCatalog.type("blob")));
-    assertEquals("VARCHAR(3)", CURRENT.inKey(MysqlCatalog.type("enum('a','abc')")));
+    assertEquals("VARCHAR(65535)", CURRENT.inKey(MysqlTypes.parse("text")).sql);
+    assertEquals("VARBINARY(65535)", CURRENT.inKey(MysqlTypes.parse("blob")).sql);
+    assertEquals("VARCHAR(3)", CURRENT.inKey(MysqlTypes.parse("enum('a','abc')")).sql);
   }
 
   @ParameterizedTest
@@ -128,7 +131,8 @@ class TypeMappingTest {
         "bigint | tinyint | false"
       })
   void roundingIsForeseen(String source, String target, boolean rounds) {
-    Column column = Column.of("c", MysqlTypes.parse(target));
-    assertEquals(rounds, TypeMapping.isRoundedBy(MysqlCatalog.type(source), column));
+
+    assertEquals(
+        rounds, TypeMapping.isRoundedBy(MysqlTypes.parse(source), MysqlTypes.parse(target)));
   }
 }

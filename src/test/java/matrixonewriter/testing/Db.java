@@ -58,6 +58,10 @@ public final class Db implements AutoCloseable {
 
   /** Each row as its values joined by bars. */
   public synchronized List<String> rows(String sql) {
+    return rows(connection, sql);
+  }
+
+  public static List<String> rows(Connection connection, String sql) {
     try (Statement statement = connection.createStatement();
         ResultSet results = statement.executeQuery(sql)) {
       List<String> rows = new ArrayList<>();

@@ -14,7 +14,7 @@ import java.util.zip.ZipEntry;
 
 /**
  * The packaged plugin in a DataX folder, for running its commands. Without DATAX_HOME, the folder
- * holds the declared DataX types, and a JDBC reader of the tests with their drivers.
+ * holds only the plugin and its readers' drivers.
  */
 public final class Installation {
   private static Path home;
@@ -33,22 +33,8 @@ public final class Installation {
   private static Path standIn() throws IOException {
     Path folder = Folders.scratch();
     Folders.unzipPlugin(folder.resolve("plugin/writer"));
-    pack(Paths.get("target/classes"), "com", folder.resolve("lib/datax.jar"));
-    for (Path jar : hostLibraries()) {
-      Files.copy(jar, folder.resolve("lib").resolve(jar.getFileName()));
-    }
     copyJarOf(com.mysql.cj.jdbc.Driver.class, folder.resolve("plugin/reader/mysqlreader/libs"));
     copyJarOf(org.postgresql.Driver.class, folder.resolve("plugin/reader/postgresqlreader/libs"));
-    for (String reader : asList("mysqlreader", "postgresqlreader")) {
-      Path plugin = folder.resolve("plugin/reader").resolve(reader);
-      pack(
-          Paths.get("target/test-classes"),
-          "matrixonewriter/testing/reader",
-          plugin.resolve("reader.jar"));
-      Json.MAPPER.writeValue(
-          plugin.resolve("plugin.json").toFile(),
-          Json.map("class", "matrixonewriter.testing.reader.JdbcTestReader"));
-    }
     return folder;
   }
 

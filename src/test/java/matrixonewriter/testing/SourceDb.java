@@ -42,7 +42,9 @@ public final class SourceDb implements AutoCloseable {
         statement.execute(
             "CREATE USER IF NOT EXISTS "
                 + USER
-                + " IDENTIFIED WITH mysql_native_password BY '"
+                + (first.getMetaData().getDatabaseProductVersion().contains("MariaDB")
+                    ? " IDENTIFIED BY '"
+                    : " IDENTIFIED WITH mysql_native_password BY '")
                 + PASSWORD
                 + "'");
         statement.execute("GRANT SELECT ON *.* TO " + USER);
@@ -53,7 +55,10 @@ public final class SourceDb implements AutoCloseable {
   }
 
   private Connection awaitServer() throws Exception {
-    if (!PORTS.containsKey(kind)) {
+    String given = System.getenv("SOURCE_MYSQL_PORT");
+    if (kind == Kind.MYSQL && given != null) {
+      PORTS.put(kind, Integer.valueOf(given));
+    } else if (!PORTS.containsKey(kind)) {
       PORTS.put(
           kind,
           kind == Kind.MYSQL
@@ -70,6 +75,15 @@ public final class SourceDb implements AutoCloseable {
         Thread.sleep(250);
       }
     }
+  }
+
+  /** Another session of the administrator. */
+  public Connection connect() throws SQLException {
+    return connect(name);
+  }
+
+  int port() {
+    return PORTS.get(kind);
   }
 
   private Connection connect(String database) throws SQLException {
@@ -110,10 +124,15 @@ public final class SourceDb implements AutoCloseable {
 
   public void execute(String... statements) throws SQLException {
     try (Statement statement = connection.createStatement()) {
+      statement.setEscapeProcessing(false);
       for (String sql : statements) {
         statement.execute(sql);
       }
     }
+  }
+
+  public String text(String sql) throws SQLException {
+    return String.join(" ", Db.rows(connection, sql));
   }
 
   @Override

@@ -1,10 +1,16 @@
 package matrixonewriter.testing;
 
+import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import java.io.File;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.Collections;
+import java.util.StringJoiner;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 
 /** Gives each test a target database, and a source database once it asks for one. */
@@ -32,22 +38,71 @@ public abstract class SourceTest extends DatabaseTest {
 
   /** Starts a command whose output is not needed. */
   protected Process start(String verb, String... more) throws IOException {
-    File log = Folders.scratch().resolve("log").toFile();
-    return Installation.command(verb, source, db, more)
+    return start(Installation.command(verb, source, db, more));
+  }
+
+  /** SQL that fills a table with one row for each {@code n} below {@code count}. */
+  public static String fill(String table, String values, int count) {
+    String digit =
+        IntStream.range(0, 10)
+            .mapToObj(value -> "SELECT " + value + " AS d")
+            .collect(joining(" UNION ALL ", "(", ") p"));
+    StringJoiner digits = new StringJoiner(", ");
+    StringJoiner number = new StringJoiner(" + ");
+    for (int place = 1; place < Math.max(2, count); place *= 10) {
+      digits.add(digit + place);
+      number.add("p" + place + ".d * " + place);
+    }
+    return "INSERT INTO "
+        + table
+        + " SELECT "
+        + values
+        + " FROM (SELECT "
+        + number
+        + " AS n FROM "
+        + digits
+        + ") x WHERE n < "
+        + count
+        + " ORDER BY n";
+  }
+
+  /** A command whose ends are reached by these URLs. Null stands for the usual one. */
+  protected ProcessBuilder through(String from, String to, String verb, String... more)
+      throws IOException {
+    ProcessBuilder command = Installation.command(verb, source, db, more);
+    Collections.replaceAll(command.command(), source.url(), from == null ? source.url() : from);
+    String usual = db.url(db.server.address);
+    Collections.replaceAll(command.command(), usual, to == null ? usual : to);
+    return command;
+  }
+
+  protected static FutureTask<Outcome> inBackground(ProcessBuilder command) {
+    FutureTask<Outcome> outcome = new FutureTask<>(() -> Commands.run(command));
+    new Thread(outcome).start();
+    return outcome;
+  }
+
+  protected static Process start(ProcessBuilder command) throws IOException {
+    return command
         .redirectErrorStream(true)
-        .redirectOutput(log)
+        .redirectOutput(Folders.scratch().resolve("log").toFile())
         .start();
   }
 
-  /** SQL that fills a MySQL table with one row for each {@code n} below {@code count}. */
-  protected static String fill(String table, String values, int count) {
-    return "INSERT INTO "
-        + table
-        + " WITH RECURSIVE k (i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM k WHERE i < 999)"
-        + " SELECT "
-        + values
-        + " FROM (SELECT a.i * 1000 + b.i AS n FROM k a, k b) x WHERE n < "
-        + count;
+  /**
+   * A relay that holds back the nth packet with this text, until {@code release} is counted down.
+   */
+  protected static Relay holding(
+      int nth, String text, CountDownLatch reached, CountDownLatch release) throws IOException {
+    AtomicInteger seen = new AtomicInteger();
+    return new Relay(
+        packet -> {
+          if (packet.contains(text) && seen.incrementAndGet() == nth) {
+            reached.countDown();
+            await(() -> release.getCount() == 0);
+          }
+          return Relay.Fate.PASS;
+        });
   }
 
   protected void assertRefused(String sql) {

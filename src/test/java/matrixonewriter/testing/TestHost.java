@@ -146,7 +146,11 @@ public final class TestHost {
     return job;
   }
 
-  private static synchronized Object create(String half) throws Exception {
+  private static Object create(String half) throws Exception {
+    return loader().loadClass(pluginClass + half).getConstructor().newInstance();
+  }
+
+  static synchronized ClassLoader loader() throws IOException {
     if (pluginLoader == null) {
       Path folder = Folders.scratch();
       Folders.unzipPlugin(folder);
@@ -163,7 +167,7 @@ public final class TestHost {
               .get("class")
               .asText();
     }
-    return pluginLoader.loadClass(pluginClass + half).getConstructor().newInstance();
+    return pluginLoader;
   }
 
   /** Loads a plugin's jars, in this order, as DataX would. */

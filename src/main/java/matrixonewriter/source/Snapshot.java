@@ -1,0 +1,204 @@
+package matrixonewriter.source;
+
+import static java.util.Objects.requireNonNull;
+
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Semaphore;
+import matrixonewriter.config.TableName;
+import matrixonewriter.config.WriterException;
+import matrixonewriter.server.Fault;
+import matrixonewriter.server.Retry;
+import matrixonewriter.server.StopSignal;
+import org.jspecify.annotations.Nullable;
+
+/** A source as it was at one instant. It lends the connections that see that instant. */
+public final class Snapshot implements AutoCloseable {
+  /** Something to read on a connection. */
+  public interface Work<T> {
+    T on(SourceConnection connection) throws SQLException;
+  }
+
+  /** Going back to it gives up the locks of a read, so that the source's DDL is not held up. */
+  private static final String SAVEPOINT = "SAVEPOINT before_reading";
+
+  public final Source source;
+  public final Instant takenAt = Instant.now();
+
+  /** How many reads can run at once. */
+  public final int connections;
+
+  private final @Nullable String shared;
+  private final Semaphore turns;
+  private final Queue<WatchedConnection> idle = new ConcurrentLinkedQueue<>();
+
+  /** Why nothing more can be read. */
+  private volatile @Nullable WriterException ended;
+
+  private Snapshot(Source source, int most) throws SQLException {
+    this.source = source;
+
+    WatchedConnection first = new WatchedConnection(source);
+    try {
+      begin(first, null);
+      shared = most > 1 ? source.engine.shareSnapshot(first.connection) : null;
+      first.connection.execute(SAVEPOINT);
+    } catch (SQLException e) {
+      first.close();
+      throw e;
+    }
+    idle.add(first);
+    connections = shared == null ? 1 : most;
+    turns = new Semaphore(connections, true);
+  }
+
+  /**
+   * With at most so many connections: one where the engine cannot share an instant. A login that
+   * fails for a passing reason is tried again.
+   */
+  public static Snapshot take(Source source, int connections) {
+    return new Retry(source.loginPatience(), source.secrets(), new StopSignal())
+        .run(
+            source.loginStep(),
+            () -> {
+              try {
+                return new Snapshot(source, connections);
+              } catch (SQLException e) {
+                String message = e.getMessage() + source.loginAdvice(e);
+                throw new SQLException(
+                    message, source.engine.isTransient(e) ? Fault.TRY_AGAIN : "HY000", e);
+              }
+            });
+  }
+
+  private void begin(WatchedConnection watched, @Nullable String instant) throws SQLException {
+    source.engine.beginSnapshot(watched.connection, instant);
+    source.engine.pinSession(watched.connection);
+    watched.learnSessionId();
+  }
+
+  /** The tables with these names, or all tables for an empty list. */
+  public List<SourceTable> tables(List<String> wanted) {
+    String schema = use(connection -> connection.catalog().currentSchema());
+    if (schema.isEmpty()) {
+      throw new WriterException("--from names no database, or no schema that exists");
+    }
+    List<String> all = use(connection -> connection.catalog().tableNames(schema));
+    if (all.isEmpty()) {
+      throw new WriterException("the source has no table in " + schema + " that this user may see");
+    }
+    List<SourceTable> tables = new ArrayList<>();
+    for (String name : new LinkedHashSet<>(wanted.isEmpty() ? all : wanted)) {
+      if (!all.contains(name)) {
+        throw new WriterException(
+            "the source has no table '" + name + "'; it has " + String.join(", ", all));
+      }
+      tables.add(
+          inspect(
+              name,
+              connection -> connection.catalog().describeForReading(new TableName(schema, name))));
+    }
+    return tables;
+  }
+
+  /** Any failure names the table. */
+  public SourceTable inspect(String table, Work<SourceTable> work) {
+    try {
+      return use(work);
+    } catch (StaleSnapshotException e) {
+      throw e;
+    } catch (WriterException e) {
+      throw new WriterException(table, e);
+    }
+  }
+
+  /** Lends a connection on which the table is still what it was at the snapshot's instant. */
+  <T> T read(SourceTable table, Work<T> work) {
+    return use(
+        connection -> {
+          if (!connection.catalog().lockUnchanged(table)) {
+            throw new StaleSnapshotException(
+                "the source's table was altered or emptied while it was read");
+          }
+          return work.on(connection);
+        });
+  }
+
+  /** Lends a connection, in turn with the other threads. */
+  public <T> T use(Work<T> work) {
+    turns.acquireUninterruptibly();
+    WatchedConnection watched = idle.poll();
+    try {
+      WriterException end = ended;
+      if (end != null) {
+        throw end;
+      }
+      watched = watched == null ? join() : watched;
+      return work.on(watched.connection);
+    } catch (SQLException e) {
+      WriterException failure = requireNonNull(watched).verdict();
+      if (failure == null && !source.engine.isTransient(e)) {
+        throw new WriterException("reading the source failed" + source.engine.advice(e), e);
+      }
+      failure =
+          failure == null
+              ? new StaleSnapshotException("reading the source was cut short", e)
+              : failure;
+      lose(watched, failure);
+      watched = null;
+      throw failure;
+    } finally {
+      giveBack(watched);
+      turns.release();
+    }
+  }
+
+  private WatchedConnection join() {
+    WatchedConnection watched = null;
+    try {
+      watched = new WatchedConnection(source);
+      begin(watched, shared);
+      watched.connection.execute(SAVEPOINT);
+      return watched;
+    } catch (SQLException e) {
+      // The instant can be joined only while the first connection lives.
+      WriterException failure =
+          new StaleSnapshotException(
+              "another connection to the source failed; a lower --parallel needs fewer", e);
+      lose(watched, failure);
+      throw failure;
+    }
+  }
+
+  private void giveBack(@Nullable WatchedConnection watched) {
+    if (watched != null) {
+      try {
+        watched.connection.execute("ROLLBACK TO " + SAVEPOINT);
+        idle.add(watched);
+      } catch (SQLException e) {
+        lose(watched, new StaleSnapshotException("the source's connection was lost", e));
+      }
+    }
+  }
+
+  private void lose(@Nullable WatchedConnection watched, WriterException why) {
+    if (watched != null) {
+      watched.close();
+    }
+    if (ended == null) {
+      ended = why;
+    }
+  }
+
+  @Override
+  public void close() {
+    for (WatchedConnection watched = idle.poll(); watched != null; watched = idle.poll()) {
+      watched.close();
+    }
+  }
+}

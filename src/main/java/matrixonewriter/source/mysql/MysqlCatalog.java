@@ -1,0 +1,133 @@
+package matrixonewriter.source.mysql;
+
+import static java.util.Arrays.asList;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import matrixonewriter.config.TableName;
+import matrixonewriter.schema.TableDefinition;
+import matrixonewriter.server.Sql;
+import matrixonewriter.source.SourceCatalog;
+import matrixonewriter.source.SourceConnection;
+import matrixonewriter.source.SourceTable;
+
+/** Reads the catalog of MySQL 5.7 or later, or of MariaDB. */
+final class MysqlCatalog extends SourceCatalog {
+  private static final String OF_TABLE = " WHERE table_schema = ? AND table_name = ?";
+  private static final String IS_TABLE = "table_type IN ('BASE TABLE', 'SYSTEM VERSIONED')";
+  private static final Pattern NEXT_NUMBER = Pattern.compile("(?m)^(\\).*?) AUTO_INCREMENT=\\d+");
+
+  MysqlCatalog(SourceConnection source) {
+    super(source);
+  }
+
+  @Override
+  public String currentSchema() throws SQLException {
+    return source.values("SELECT DATABASE()").get(0);
+  }
+
+  @Override
+  public TableName resolve(String written) throws SQLException {
+    return TableName.parse("the reader's table", written).orIn(currentSchema());
+  }
+
+  @Override
+  protected List<String> tableNames(String schema) throws SQLException {
+    return source.values(
+        "SELECT table_name FROM information_schema.tables WHERE table_schema = ? AND "
+            + IS_TABLE
+            + " ORDER BY table_name",
+        schema);
+  }
+
+  @Override
+  public List<String> otherObjects(String schema) throws SQLException {
+    List<String> objects = new ArrayList<>();
+    for (String sql :
+        asList(
+            "LOWER(table_type), table_name FROM information_schema.tables WHERE NOT ("
+                + IS_TABLE
+                + ") AND table_schema",
+            "'trigger', trigger_name FROM information_schema.triggers WHERE trigger_schema",
+            "LOWER(routine_type), routine_name FROM information_schema.routines WHERE routine_schema",
+            "'event', event_name FROM information_schema.events WHERE event_schema")) {
+      source
+          .query("SELECT " + sql + " = ? ORDER BY 1, 2", schema)
+          .forEach(row -> objects.add(String.join(" ", row)));
+    }
+    return objects;
+  }
+
+  /** The definition is read first, so that any change during the other queries shows later. */
+  @Override
+  public SourceTable describe(TableName name) throws SQLException {
+    String definition = definition(name);
+    List<String> status = status(name);
+    SourceTable.Storage storage =
+        new SourceTable.Storage(
+            Sql.name(name),
+            status.get(1),
+            definition + status.get(0),
+            Long.parseLong(status.get(2)),
+            status.get(3).matches("(?i)InnoDB|RocksDB|TokuDB"));
+    List<List<String>> indexRows =
+        source.query(
+            "SELECT index_name, CASE WHEN index_type IN ('FULLTEXT', 'SPATIAL') THEN index_type"
+                + " WHEN index_name = 'PRIMARY' THEN 'PRIMARY' WHEN non_unique = 0 THEN 'UNIQUE'"
+                + " ELSE 'PLAIN' END, column_name FROM information_schema.statistics"
+                + OF_TABLE
+                + " ORDER BY index_name, seq_in_index",
+            name.database(),
+            name.name());
+    // SHOW CREATE TABLE needs only SELECT, where MySQL 5.7's list of foreign keys needs more.
+    return assemble(
+        name,
+        new MysqlColumns(source, name).read(),
+        indexRows,
+        new TableDefinition(definition).foreignKeys(name),
+        otherFeatures(definition),
+        storage);
+  }
+
+  @Override
+  protected boolean lockUnchanged(SourceTable table) throws SQLException {
+    TableName name = table.table.name;
+    source.query("SELECT 1 FROM " + table.from + " LIMIT 0");
+    return table.version.equals(definition(name) + status(name).get(0));
+  }
+
+  private List<String> status(TableName name) throws SQLException {
+    return source
+        .query(
+            "SELECT UNIX_TIMESTAMP(create_time), table_comment, COALESCE(data_length, 0), engine FROM information_schema.tables"
+                + OF_TABLE,
+            name.database(),
+            name.name())
+        .get(0);
+  }
+
+  private static List<String> otherFeatures(String definition) {
+    List<String> features = new ArrayList<>();
+    for (String line : definition.split("\n", -1)) {
+      String clause = line.trim().replaceFirst(",$", "");
+      if (clause.matches("CONSTRAINT `.*` CHECK .*")) {
+        features.add(clause);
+      } else if (clause.matches("(PRIMARY|UNIQUE) KEY .*`\\(\\d+\\).*")) {
+        features.add("the prefix lengths of " + clause);
+      } else if (clause.matches("(/\\*!\\d+ )?PARTITION BY .*")) {
+        features.add("partitioning");
+      } else if (clause.matches("\\) .*WITH SYSTEM VERSIONING.*")) {
+        features.add("the history of its rows");
+      }
+    }
+    return features;
+  }
+
+  private String definition(TableName name) throws SQLException {
+    return NEXT_NUMBER
+        .matcher(source.query("SHOW CREATE TABLE " + Sql.name(name)).get(0).get(1))
+        .replaceFirst("$1");
+  }
+}

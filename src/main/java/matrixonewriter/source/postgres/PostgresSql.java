@@ -1,0 +1,102 @@
+package matrixonewriter.source.postgres;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static matrixonewriter.schema.TypeKind.ARRAY;
+import static matrixonewriter.schema.TypeKind.ENUM;
+import static matrixonewriter.schema.TypeKind.INTEGER;
+import static matrixonewriter.schema.TypeKind.LARGE_OBJECT;
+import static matrixonewriter.schema.TypeKind.MONEY;
+
+import java.math.BigInteger;
+import java.util.List;
+import java.util.StringJoiner;
+import matrixonewriter.config.TableName;
+import matrixonewriter.schema.Column;
+import matrixonewriter.source.SourceSql;
+import org.jspecify.annotations.Nullable;
+
+/** PostgreSQL's expressions. */
+final class PostgresSql implements SourceSql {
+  static String name(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  static String name(TableName table) {
+    return name(table.database()) + "." + name(table.name());
+  }
+
+  /** A literal that means the same under any standard_conforming_strings. */
+  static String text(String value) {
+    return "E'" + value.replace("\\", "\\\\").replace("'", "''") + "'";
+  }
+
+  @Override
+  public String quote(String name) {
+    return name(name);
+  }
+
+  @Override
+  public String value(Column column) {
+    String name = quote(column.name);
+    switch (column.type.kind) {
+      case INTEGER:
+      case BLOB:
+        return name;
+      case LARGE_OBJECT:
+        return "lo_get(" + name + ")";
+      case BOOLEAN:
+        return name + "::int";
+      case MONEY:
+        return name + "::numeric::text";
+      case ARRAY:
+        return "to_json(" + name + ")::text";
+      case INSTANT:
+        return "(" + name + " AT TIME ZONE 'UTC')::text || '+00:00'";
+      default:
+        return name + "::text";
+    }
+  }
+
+  @Override
+  public String compared(Column column) {
+    String name = quote(column.name);
+    if (column.type.is(ARRAY) && column.type.element == null) {
+      return "array_to_json(" + name + ")";
+    }
+    return column.type.is(MONEY)
+        ? name + "::numeric"
+        : column.type.is(LARGE_OBJECT) ? "lo_get(" + name + ")" : name;
+  }
+
+  /** The server fails a query whose text it cannot convert. */
+  @Override
+  public @Nullable String unreadable(Column column) {
+    return null;
+  }
+
+  @Override
+  public String keyPart(Column column) {
+    return quote(column.name) + (column.type.is(INTEGER) ? "" : "::text");
+  }
+
+  @Override
+  public String literal(Column column, byte[] value) {
+    String text = new String(value, UTF_8);
+    return column.type.is(INTEGER)
+        ? new BigInteger(text).toString()
+        : "CAST(" + text(text) + " AS " + column.type.sql + ")";
+  }
+
+  /** A domain over an enumeration has no operators until it is cast to its base type. */
+  @Override
+  public String compareKey(List<Column> key, List<byte[]> values, boolean after) {
+    StringJoiner columns = new StringJoiner(", ", "(", ")");
+    StringJoiner literals = new StringJoiner(", ", "(", ")");
+    for (int part = 0; part < key.size(); part++) {
+      Column column = key.get(part);
+      columns.add(quote(column.name) + (column.type.is(ENUM) ? "::" + column.type.sql : ""));
+      literals.add(literal(column, values.get(part)));
+    }
+    return columns + (after ? " > " : " <= ") + literals;
+  }
+}

@@ -1,0 +1,92 @@
+package matrixonewriter.verify;
+
+import static java.util.stream.Collectors.toList;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import matrixonewriter.config.TableName;
+import matrixonewriter.schema.Column;
+import matrixonewriter.server.Server;
+import matrixonewriter.server.Sql;
+import matrixonewriter.server.TargetConnection;
+import matrixonewriter.source.Selection;
+import matrixonewriter.source.Snapshot;
+import matrixonewriter.source.SourceTable;
+import matrixonewriter.source.TableReader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Some columns of a table and of its copy, read so that equal values get equal hashes. Nothing is
+ * sorted, so the servers need not agree on an order.
+ */
+public final class TablePair {
+  public final TableReader reader;
+
+  final List<String> names;
+
+  /** The places of the source's key among the columns. */
+  final int[] key;
+
+  private final Server target;
+  private final TableName copy;
+  private final List<ColumnReading> sourceColumns = new ArrayList<>();
+  private final List<ColumnReading> targetColumns = new ArrayList<>();
+
+  /** {@code columns} include the key. {@code copies} gives the target's column for each name. */
+  public TablePair(
+      Snapshot snapshot,
+      SourceTable table,
+      List<Column> columns,
+      Server target,
+      TableName copy,
+      Function<String, Column> copies) {
+    this.target = target;
+    this.copy = copy;
+    reader = new TableReader(snapshot, table);
+    names = columns.stream().map(column -> column.name).collect(toList());
+    key = table.table.rowKey().stream().mapToInt(columns::indexOf).toArray();
+    for (Column column : columns) {
+      ColumnPair pair =
+          new ColumnPair(snapshot.source.engine.sql(), column, copies.apply(column.name));
+      sourceColumns.add(pair.source);
+      targetColumns.add(pair.target);
+    }
+  }
+
+  /** Gives the number of rows. The columns are added to what the caller has selected. */
+  public long scanSource(Selection selection, String condition, Consumer<Row> rows) {
+    Row row = new Row(sourceColumns, key, selection);
+    return reader.scan(
+        selection,
+        condition,
+        values -> {
+          row.read(values);
+          rows.accept(row);
+        });
+  }
+
+  /** A row's values are in the order of the columns. */
+  public void scanTarget(Consumer<Row> rows) throws SQLException {
+    Selection selection = new Selection();
+    Row row = new Row(targetColumns, key, selection);
+    byte[] @Nullable [] values = new byte[selection.size()][];
+    TargetConnection.RowHandler handler =
+        result -> {
+          for (int place = 0; place < values.length; place++) {
+            values[place] = result.getBytes(place + 1);
+          }
+          row.read(values);
+          rows.accept(row);
+        };
+    target.withRollback(
+        connection ->
+            connection.atLength(
+                patient -> {
+                  patient.stream(selection.sql() + " FROM " + Sql.name(copy), handler);
+                  return true;
+                }));
+  }
+}
