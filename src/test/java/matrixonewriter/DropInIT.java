@@ -5,9 +5,13 @@ import static java.util.Collections.emptyList;
 import static java.util.Collections.singletonList;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import matrixonewriter.testing.DatabaseTest;
 import matrixonewriter.testing.Outcome;
+import matrixonewriter.testing.Relay;
 import matrixonewriter.testing.TestHost;
 import matrixonewriter.testing.TestServer;
 import org.junit.jupiter.api.Test;
@@ -213,5 +217,27 @@ class DropInIT extends DatabaseTest {
         .run(row("C", "B", "A", 2), row("C", "B", "A", 1))
         .assertOk(1);
     assertEquals("1|A|B|kept 2|A|B|C", table());
+  }
+
+  @Test
+  void anInsertBatchArrivesAsOneStatementOfBatchSizeRows() throws Exception {
+    db.execute(PAIRS);
+    List<Integer> sizes = new CopyOnWriteArrayList<>();
+    Function<String, Relay.Fate> recorder =
+        packet -> {
+          if (packet.matches("(?s).{0,3}INSERT INTO .*`t` .* VALUES \\(\\d.*")) {
+            sizes.add(packet.split("\\(\\d+, '").length - 1);
+          }
+          return Relay.Fate.PASS;
+        };
+    try (Relay relay = new Relay(recorder)) {
+      db.jobAt(relay.url(db))
+          .with("loadMethod", "insert", "batchSize", 40)
+          .run(pairs(0, 100))
+          .assertOk(0);
+    }
+    sizes.sort(null);
+    assertEquals(asList(20, 40, 40), sizes);
+    assertEquals("100|100", rowsAndKeys());
   }
 }

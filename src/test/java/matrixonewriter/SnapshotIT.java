@@ -1,15 +1,14 @@
 package matrixonewriter;
 
 import static java.util.Arrays.asList;
+import static java.util.Collections.singleton;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicLong;
@@ -54,12 +53,16 @@ class SnapshotIT extends SourceTest {
           }
         };
     try (SourceRelay relay = new SourceRelay(source, write)) {
-      List<Set<String>> seen = new ArrayList<>();
       for (String verb : asList("migrate", "sync")) {
+        String before = source.text("SELECT v FROM t0");
         Commands.run(through(relay.url(), null, verb, "--parallel", "3")).assertOk(0);
-        seen.add(tables.stream().map(table -> db.text("SELECT v FROM " + table)).collect(toSet()));
+        assertEquals(
+            singleton(before),
+            tables.stream().map(table -> db.text("SELECT v FROM " + table)).collect(toSet()));
+        assertTrue(
+            Integer.parseInt(source.text("SELECT v FROM t0"))
+                >= Integer.parseInt(before) + tables.size());
       }
-      assertEquals("[[0], [18]]", seen.toString());
       assertTrue(relay.mostConnections.get() <= 3);
     }
   }

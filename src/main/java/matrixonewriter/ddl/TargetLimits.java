@@ -3,7 +3,7 @@ package matrixonewriter.ddl;
 import matrixonewriter.server.Dialect;
 
 /** What a target server's columns can hold. */
-public final class TargetLimits {
+final class TargetLimits {
   static final int DECIMAL_SCALE = 30;
 
   final int decimalDigits;
@@ -23,7 +23,7 @@ public final class TargetLimits {
     this.hasUuid = hasUuid;
   }
 
-  public static TargetLimits of(Dialect dialect) {
+  static TargetLimits of(Dialect dialect) {
     switch (dialect) {
       case MYSQL_8:
       case OTHER:

@@ -47,8 +47,7 @@ final class ValuesTable {
   /** Each column has its field's name, and the type in which it is compared. */
   static void append(SqlBuffer sql, Layout layout, Rows rows, int[] chosen, int[] fields) {
     // If a column's last value is NULL, MatrixOne reads all of them as NULL. So in a column that
-    // has
-    // one, NULL goes as empty text, and the other values behind one more character.
+    // has one, NULL goes as empty text, and the other values behind one more character.
     BitSet marked = new BitSet();
     sql.sql("SELECT ");
     for (int index = 0; index < fields.length; index++) {

@@ -29,7 +29,7 @@ public final class Catalog {
     public final Table table;
     public final TableSignature signature;
 
-    private Entry(Table table, TableSignature signature) {
+    Entry(Table table, TableSignature signature) {
       this.table = table;
       this.signature = signature;
     }

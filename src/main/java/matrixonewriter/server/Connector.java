@@ -102,7 +102,7 @@ final class Connector {
         throw new WriterException("session[" + index + "] failed", e);
       }
     }
-    ServerInfo known = info == null ? new ServerInfo(connection) : info;
+    ServerInfo known = info == null ? ServerInfo.read(connection) : info;
     if (!login.session.isEmpty()) {
       connection.execute("SET NAMES utf8mb4");
     }

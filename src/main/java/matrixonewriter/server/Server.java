@@ -129,7 +129,7 @@ public final class Server implements AutoCloseable {
   }
 
   /** Lends a fresh autocommit connection for queries, which may run long. */
-  public <T> T borrowForReading(TargetConnection.Work<T> work) throws SQLException {
+  private <T> T borrowForReading(TargetConnection.Work<T> work) throws SQLException {
     TargetConnection connection = onSomeHost(false, opened -> opened);
     try {
       return work.on(connection);

@@ -21,10 +21,13 @@ public final class ServerInfo implements Serializable {
   /** An offset or a zone's name. */
   final String zone;
 
-  ServerInfo(TargetConnection connection) throws SQLException {
-    List<String> row =
+  static ServerInfo read(TargetConnection connection) throws SQLException {
+    return new ServerInfo(
         connection.queryRow(
-            "SELECT version(), @@max_allowed_packet, @@foreign_key_checks, @@sql_mode, @@lower_case_table_names, @@time_zone, @@system_time_zone");
+            "SELECT version(), @@max_allowed_packet, @@foreign_key_checks, @@sql_mode, @@lower_case_table_names, @@time_zone, @@system_time_zone"));
+  }
+
+  ServerInfo(List<String> row) {
     version = row.get(0);
     dialect = Dialect.of(version);
     maxPacketBytes = Integer.parseInt(row.get(1));

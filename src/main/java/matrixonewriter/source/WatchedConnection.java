@@ -54,7 +54,7 @@ final class WatchedConnection implements AutoCloseable {
       return;
     }
     silentLooks = 0;
-    long seconds = source.silenceLimit.getSeconds();
+    long seconds = source.silenceLimit.toMillis() / 1000;
     String cure = "; run again later, or raise --source-timeout";
     WriterException found = null;
     try (Connection other = source.connect()) {
