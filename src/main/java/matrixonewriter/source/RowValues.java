@@ -34,7 +34,15 @@ public final class RowValues {
   }
 
   /** Bytes that may not be UTF-8 stay bytes, which the sink decodes strictly. */
+  @SuppressWarnings("deprecation") // For ASCII it is right, and Java 8 makes no decoder for it.
   private static Object text(byte[] value) {
+    int bits = 0;
+    for (byte next : value) {
+      bits |= next;
+    }
+    if (bits >= 0) {
+      return new String(value, 0, 0, value.length);
+    }
     String text = new String(value, UTF_8);
     return text.indexOf('\uFFFD') < 0 ? text : value;
   }

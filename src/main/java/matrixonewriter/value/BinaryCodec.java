@@ -16,12 +16,13 @@ final class BinaryCodec extends Codec {
   }
 
   @Override
-  void write(Object value, FieldBuffer out) throws Refusal {
+  boolean write(Object value, FieldBuffer out) throws Refusal {
     byte[] bytes = value instanceof byte[] ? (byte[]) value : utf8(Values.text(value));
     if (bytes.length > maxBytes) {
       throw new Refusal("is longer than " + maxBytes + " bytes");
     }
     out.putBytes(padded ? Arrays.copyOf(bytes, (int) maxBytes) : bytes);
+    return !padded && value instanceof byte[];
   }
 
   private static byte[] utf8(String text) throws Refusal {
@@ -32,10 +33,5 @@ final class BinaryCodec extends Codec {
   @Override
   public boolean blankIsNull() {
     return false;
-  }
-
-  @Override
-  public boolean keepsAsRead(Object value) {
-    return !padded && value instanceof byte[];
   }
 }

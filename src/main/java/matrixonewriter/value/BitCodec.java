@@ -15,13 +15,14 @@ final class BitCodec extends Codec {
   }
 
   @Override
-  void write(Object value, FieldBuffer out) throws Refusal {
+  boolean write(Object value, FieldBuffer out) throws Refusal {
     Object number = value instanceof byte[] ? new BigInteger(1, (byte[]) value) : value;
     if (binding == Binding.NUMBER) {
       range.write(number, out);
     } else {
       out.putBytes(new byte[] {range.fit(number, out).byteValue()});
     }
+    return false;
   }
 
   @Override

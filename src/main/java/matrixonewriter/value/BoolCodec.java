@@ -2,6 +2,7 @@ package matrixonewriter.value;
 
 import static java.util.Arrays.asList;
 
+import java.math.BigInteger;
 import java.util.List;
 import java.util.Locale;
 
@@ -18,11 +19,15 @@ final class BoolCodec extends Codec {
   }
 
   @Override
-  void write(Object value, FieldBuffer out) throws Refusal {
-    long number = Numbers.plainUnscaled(value, 0, out);
-    boolean whole = !(value instanceof String) || ((String) value).length() == 1;
-    boolean plain = whole && (number == 0 || number == 1);
-    out.put((plain ? number == 1 : spelt(value)) ? '1' : '0');
+  boolean write(Object value, FieldBuffer out) throws Refusal {
+    if (value instanceof Boolean) {
+      out.put((Boolean) value ? '1' : '0');
+      return false;
+    }
+    boolean one = value.equals(BigInteger.ONE) || value.equals("1");
+    boolean plain = one || value.equals(BigInteger.ZERO) || value.equals("0");
+    out.put((plain ? one : spelt(value)) ? '1' : '0');
+    return plain;
   }
 
   private static boolean spelt(Object value) throws Refusal {

@@ -76,7 +76,10 @@ final class ClockTimes {
     if (digits == null) {
       return 0;
     }
-    long tenthMicros = Long.parseLong((digits + "000000").substring(0, DIGITS));
+    long tenthMicros = 0;
+    for (int at = 0; at < DIGITS; at++) {
+      tenthMicros = tenthMicros * 10 + (at < digits.length() ? digits.charAt(at) - '0' : 0);
+    }
     boolean finer =
         digits.length() > DIGITS && digits.chars().skip(DIGITS).anyMatch(digit -> digit != '0');
     return finer && tenthMicros % 10 == 0 ? tenthMicros + 1 : tenthMicros;
@@ -96,20 +99,18 @@ final class ClockTimes {
   static void putDate(long tenthMicros, FieldBuffer out) throws Refusal {
     LocalDate date = LocalDate.ofEpochDay(Math.floorDiv(tenthMicros, DAY));
     requireYear(date.getYear());
-    out.putDigits(date.getYear(), 4);
-    out.put('-');
-    out.putDigits(date.getMonthValue(), 2);
-    out.put('-');
-    out.putDigits(date.getDayOfMonth(), 2);
+    out.putPair(date.getYear() / 100);
+    out.putPairs(date.getYear() % 100, date.getMonthValue(), date.getDayOfMonth(), '-');
   }
 
   static void putTime(long tenthMicros, FieldBuffer out) {
     long seconds = tenthMicros / SECOND;
-    out.putDigits(seconds / 3600, 2);
-    out.put(':');
-    out.putDigits(seconds / 60 % 60, 2);
-    out.put(':');
-    out.putDigits(seconds % 60, 2);
+    long hours = seconds / 3600;
+    if (hours >= 100) {
+      out.putDigits(hours / 100, 1);
+    }
+    int rest = (int) (seconds - hours * 3600);
+    out.putPairs((int) (hours % 100), rest / 60, rest % 60, ':');
     if (tenthMicros % SECOND != 0) {
       out.put('.');
       out.putDigits(tenthMicros % SECOND / 10, DIGITS - 1);

@@ -18,10 +18,13 @@ public abstract class Codec {
   /**
    * Writes the value exactly, but for what lies past the column's precision, whose loss it marks in
    * {@code out}. On refusal, part of the value may have been written.
+   *
+   * @return whether the field is known to hold the value as it was read: the same text, bytes or
+   *     digits
    */
-  public final void encode(Object value, FieldBuffer out) throws Refusal {
+  public final boolean encode(Object value, FieldBuffer out) throws Refusal {
     try {
-      write(value, out);
+      return write(value, out);
     } catch (Refusal e) {
       // A value that is not stored was not rounded.
       out.takeRounded();
@@ -32,7 +35,7 @@ public abstract class Codec {
     }
   }
 
-  abstract void write(Object value, FieldBuffer out) throws Refusal;
+  abstract boolean write(Object value, FieldBuffer out) throws Refusal;
 
   /** The SQL that turns an encoded field, given as {@code sqlOperand}, into the column's value. */
   public String fromText(String sqlOperand) {
@@ -47,11 +50,6 @@ public abstract class Codec {
   /** Whether bytes are a value as they are, and not UTF-8 text. */
   boolean takesBytes() {
     return binding == Binding.BYTES;
-  }
-
-  /** Whether the field will hold this value unchanged, so that no copy need be kept. */
-  public boolean keepsAsRead(Object value) {
-    return false;
   }
 
   /** Whether a bulk load would store this value as INSERT does. */

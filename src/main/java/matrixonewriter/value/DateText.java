@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A date, perhaps with a time and an offset, read as people write it. */
 final class DateText {
+  private static final int DATE_LENGTH = "yyyy-MM-dd".length();
   private static final int MAX_LENGTH = 100;
   private static final String IN_UTC = "+00:00";
   private static final List<String> MONTHS =
@@ -94,33 +95,51 @@ final class DateText {
    * Nearly all dates are spelt yyyy-MM-dd, or with HH:mm:ss too; these need no regular expression.
    */
   private static @Nullable DateText parseUsual(String text) throws Refusal {
-    int end =
-        text.length() - (text.endsWith("Z") ? 1 : text.endsWith(IN_UTC) ? IN_UTC.length() : 0);
-    String shape = "0000-00-00 00:00:00.000000000";
-    if (end > shape.length() || (end != 10 && end != 19 && end < 21)) {
+    int length = text.length();
+    int end = length - (text.endsWith("Z") ? 1 : text.endsWith(IN_UTC) ? IN_UTC.length() : 0);
+    if (end < DATE_LENGTH || text.charAt(4) != '-' || text.charAt(7) != '-') {
       return null;
     }
-    for (int at = 0; at < end; at++) {
-      char letter = text.charAt(at);
-      char wanted = shape.charAt(at);
-      if (wanted == '0'
-          ? letter < '0' || letter > '9'
-          : letter != wanted && (wanted != ' ' || letter != 'T')) {
-        return null;
-      }
-    }
-    long tenthMicros =
-        ClockTimes.ofDate(pair(text, 0) * 100 + pair(text, 2), pair(text, 5), pair(text, 8));
-    if (end > 10) {
-      tenthMicros +=
-          timeOfDay(pair(text, 11), pair(text, 14), pair(text, 17))
-              + ClockTimes.ofFraction(end > 19 ? text.substring(20, end) : null);
-    }
-    return new DateText(tenthMicros, end < text.length() ? 0 : null);
+    int year = pair(text, 0) * 100 + pair(text, 2);
+    int month = pair(text, 5);
+    int day = pair(text, 8);
+    long time =
+        end == DATE_LENGTH
+            ? 0
+            : text.charAt(DATE_LENGTH) == ' ' || text.charAt(DATE_LENGTH) == 'T'
+                ? usualTime(text, DATE_LENGTH + 1, end)
+                : -1;
+    return (year | month | day | time) < 0
+        ? null
+        : new DateText(ClockTimes.ofDate(year, month, day) + time, end < length ? 0 : null);
   }
 
+  /** A time of day as HH:mm:ss, perhaps with a fraction, or -1 for anything else. */
+  static long usualTime(String text, int from, int to) throws Refusal {
+    int point = from + "HH:mm:ss".length();
+    if (to < point || text.charAt(from + 2) != ':' || text.charAt(from + 5) != ':') {
+      return -1;
+    }
+    int hour = pair(text, from);
+    int minute = pair(text, from + 3);
+    int second = pair(text, from + 6);
+    boolean fraction =
+        to > point + 1
+            && to <= point + 10
+            && text.charAt(point) == '.'
+            && Numbers.skipDigits(text, point + 1, to) == to;
+    if ((hour | minute | second) < 0 || hour > 23 || (to > point && !fraction)) {
+      return -1;
+    }
+    return ClockTimes.ofTime(hour, minute, second)
+        + (fraction ? ClockTimes.ofFraction(text.substring(point + 1, to)) : 0);
+  }
+
+  /** Two digits, or a number far below zero. */
   private static int pair(String text, int at) {
-    return (text.charAt(at) - '0') * 10 + (text.charAt(at + 1) - '0');
+    int tens = text.charAt(at) - '0';
+    int ones = text.charAt(at + 1) - '0';
+    return (tens | ones | (9 - tens) | (9 - ones)) < 0 ? -100_000 : tens * 10 + ones;
   }
 
   private static long day(Matcher parts, boolean yearLast) throws Refusal {

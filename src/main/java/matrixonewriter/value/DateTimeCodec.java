@@ -34,18 +34,20 @@ final class DateTimeCodec extends Codec {
   }
 
   @Override
-  void write(Object value, FieldBuffer out) throws Refusal {
+  boolean write(Object value, FieldBuffer out) throws Refusal {
     long tenthMicros = clock(value, formats);
+    int start = out.size();
     if (kind != TypeKind.DATE) {
       putDateTime(ClockTimes.round(tenthMicros, scale, out), out);
-      return;
+    } else {
+      ClockTimes.putDate(tenthMicros, out);
+      // Where summer time skips midnight, even a pure date has a time of day.
+      if (tenthMicros % ClockTimes.DAY != 0
+          && !(value instanceof Moment && ((Moment) value).part == Moment.Part.DATE)) {
+        out.markRounded();
+      }
     }
-    ClockTimes.putDate(tenthMicros, out);
-    // Where summer time skips midnight, even a pure date has a time of day.
-    if (tenthMicros % ClockTimes.DAY != 0
-        && !(value instanceof Moment && ((Moment) value).part == Moment.Part.DATE)) {
-      out.markRounded();
-    }
+    return value instanceof String && out.holdsFrom(start, (String) value);
   }
 
   /** The server's spelling is not read by the job's formats. */

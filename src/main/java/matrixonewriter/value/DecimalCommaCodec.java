@@ -12,9 +12,10 @@ final class DecimalCommaCodec extends Codec {
   }
 
   @Override
-  void write(Object value, FieldBuffer out) throws Refusal {
+  boolean write(Object value, FieldBuffer out) throws Refusal {
     boolean text = value instanceof String || (value instanceof byte[] && !withPoint.takesBytes());
     withPoint.write(text ? Numbers.fromDecimalComma(value) : value, out);
+    return false;
   }
 
   @Override

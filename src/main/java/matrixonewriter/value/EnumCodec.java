@@ -14,7 +14,7 @@ final class EnumCodec extends LabelledCodec {
   }
 
   @Override
-  void write(Object value, FieldBuffer out) throws Refusal {
+  boolean write(Object value, FieldBuffer out) throws Refusal {
     String text = Values.text(value);
     int index = labels.indexOf(text);
     if (index < 0) {
@@ -27,6 +27,7 @@ final class EnumCodec extends LabelledCodec {
       index = position.intValue() - 1;
     }
     out.putDigits(index + 1L, 1);
+    return false;
   }
 
   @Override

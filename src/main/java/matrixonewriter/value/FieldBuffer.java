@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +19,7 @@ public final class FieldBuffer {
   public static final char ROW_END = ';';
 
   private static final String NULL = "NULL";
-  private static final int LONGEST_NUMBER = 20;
+
   private static final int TEXT_SLICE = 2048;
 
   /** Room for the rest of a row, so that a few more bytes do not copy a large value again. */
@@ -76,8 +74,13 @@ public final class FieldBuffer {
 
   private void reserve(int more) {
     if (bytes.length - size < more) {
-      bytes = Arrays.copyOf(bytes, Math.max(size + more, bytes.length + bytes.length / 2));
+      grow(more);
     }
+  }
+
+  /** Apart from {@link #reserve}, so that the compiler need not copy it into every caller. */
+  private void grow(int more) {
+    bytes = Arrays.copyOf(bytes, Math.max(size + more, bytes.length + bytes.length / 2));
   }
 
   public void put(int oneByte) {
@@ -96,27 +99,24 @@ public final class FieldBuffer {
     size += to - from;
   }
 
-  /** Eight raw bytes, for {@link #longAt}. */
-  public void putLong(long number) {
-    reserve(Long.BYTES);
-    for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
-      bytes[size++] = (byte) (number >>> shift);
-    }
-  }
-
-  public long longAt(int start) {
-    return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getLong(start);
-  }
-
   public void putNull() {
     putAscii(NULL);
   }
 
+  @SuppressWarnings("deprecation") // It keeps each character's low byte, which is right for ASCII.
   void putAscii(String text, int from, int to) {
     reserve(to - from);
-    for (int at = from; at < to; at++) {
-      bytes[size++] = (byte) text.charAt(at);
+    text.getBytes(from, to, bytes, size);
+    size += to - from;
+  }
+
+  /** Whether the bytes from {@code start} on are just this text. */
+  boolean holdsFrom(int start, String text) {
+    boolean same = size - start == text.length();
+    for (int at = 0; same && at < text.length(); at++) {
+      same = bytes[start + at] == text.charAt(at);
     }
+    return same;
   }
 
   void putAscii(String text) {
@@ -125,18 +125,45 @@ public final class FieldBuffer {
 
   /** A number that is not negative, padded with zeros to at least {@code width} digits. */
   public void putDigits(long number, int width) {
-    reserve(Math.max(width, LONGEST_NUMBER));
-    int digits = width;
-    while (digits < Numbers.POWERS_OF_TEN.length && number >= Numbers.POWERS_OF_TEN[digits]) {
-      digits++;
-    }
+    // 1233 / 4096 is the logarithm of two, so this is the count of digits or one less.
+    int digits = ((Long.SIZE - Long.numberOfLeadingZeros(number)) * 1233) >>> 12;
+    digits = Math.max(width, number >= Numbers.POWERS_OF_TEN[digits] ? digits + 1 : digits);
+    reserve(digits);
     long rest = number;
-    for (int at = size + digits - 1; at >= size; at--) {
-      long next = rest / 10;
-      bytes[at] = (byte) ('0' + rest - next * 10);
+    int at = size + digits;
+    for (; at > size + 1; at -= 2) {
+      long next = rest / 100;
+      setPair(at - 2, (int) (rest - next * 100));
       rest = next;
     }
+    if (at > size) {
+      bytes[size] = (byte) ('0' + rest);
+    }
     size += digits;
+  }
+
+  /** A number below 100 as two digits. */
+  void putPair(int number) {
+    reserve(2);
+    setPair(size, number);
+    size += 2;
+  }
+
+  /** Three such numbers with a mark between them, as in 10:05:00. */
+  void putPairs(int first, int second, int third, char mark) {
+    reserve(8);
+    setPair(size, first);
+    bytes[size + 2] = (byte) mark;
+    setPair(size + 3, second);
+    bytes[size + 5] = (byte) mark;
+    setPair(size + 6, third);
+    size += 8;
+  }
+
+  private void setPair(int at, int number) {
+    int tens = number / 10;
+    bytes[at] = (byte) ('0' + tens);
+    bytes[at + 1] = (byte) ('0' + number - tens * 10);
   }
 
   /** Encodes and escapes in one pass, which is most of the work on a table of text. */
@@ -160,8 +187,9 @@ public final class FieldBuffer {
   private void putSlice(int length) throws Refusal {
     reserve(3 * length);
     byte[] out = bytes;
-    int end = size;
-    for (int at = 0; at < length; at++) {
+    int plain = copyPlain(slice, length, out, size);
+    int end = size + plain;
+    for (int at = plain; at < length; at++) {
       char letter = slice[at];
       if (letter < 0x80) {
         end = escape((byte) letter, out, end);
@@ -183,6 +211,21 @@ public final class FieldBuffer {
     size = end;
   }
 
+  /**
+   * Copies up to the first quote or character beyond ASCII. So simple a loop runs several times as
+   * fast.
+   */
+  private static int copyPlain(char[] letters, int length, byte[] out, int start) {
+    for (int at = 0; at < length; at++) {
+      char letter = letters[at];
+      if (letter >= 0x80 || letter == '"') {
+        return at;
+      }
+      out[start + at] = (byte) letter;
+    }
+    return length;
+  }
+
   public void putBytes(byte[] value) {
     int quotes = 0;
     for (byte next : value) {
@@ -190,8 +233,12 @@ public final class FieldBuffer {
     }
     reserve(value.length + quotes + SLACK);
     bytes[size++] = '"';
-    for (byte next : value) {
-      size = escape(next, bytes, size);
+    if (quotes == 0) {
+      put(value, 0, value.length);
+    } else {
+      for (byte next : value) {
+        size = escape(next, bytes, size);
+      }
     }
     closeQuotes(value.length);
   }

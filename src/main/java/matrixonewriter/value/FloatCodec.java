@@ -24,23 +24,26 @@ final class FloatCodec extends Codec {
   }
 
   @Override
-  void write(Object value, FieldBuffer out) throws Refusal {
+  boolean write(Object value, FieldBuffer out) throws Refusal {
     if (fixedScale != null) {
       fixedScale.encode(value, out);
     } else if (value instanceof String) {
-      encode((String) value, 0, ((String) value).length(), out);
+      return encode((String) value, 0, ((String) value).length(), out);
     } else {
       out.putAscii(nearest(value));
     }
+    return false;
   }
 
-  void encode(String text, int from, int to, FieldBuffer out) throws Refusal {
+  /** Tells whether the text was copied. */
+  boolean encode(String text, int from, int to, FieldBuffer out) throws Refusal {
     // The server parses the text anyway. A key needs one spelling for each value.
     if (!inKey && isSafe(text, from, to)) {
       out.putAscii(text, from, to);
-    } else {
-      out.putAscii(nearest(text.substring(from, to)));
+      return true;
     }
+    out.putAscii(nearest(text.substring(from, to)));
+    return false;
   }
 
   private String nearest(Object value) throws Refusal {
@@ -66,12 +69,12 @@ final class FloatCodec extends Codec {
       return false;
     }
     int start = text.charAt(from) == '-' ? from + 1 : from;
-    int at = skipDigits(text, start, to);
+    int at = Numbers.skipDigits(text, start, to);
     if (at == start) {
       return false;
     }
     if (at < to && text.charAt(at) == '.') {
-      at = skipDigits(text, at + 1, to);
+      at = Numbers.skipDigits(text, at + 1, to);
     }
     if (at == to || (text.charAt(at) != 'e' && text.charAt(at) != 'E') || to - at > 4) {
       return at == to;
@@ -79,16 +82,8 @@ final class FloatCodec extends Codec {
     int exponent =
         at + 1 < to && (text.charAt(at + 1) == '-' || text.charAt(at + 1) == '+') ? at + 2 : at + 1;
     return exponent < to
-        && skipDigits(text, exponent, to) == to
+        && Numbers.skipDigits(text, exponent, to) == to
         && Integer.parseInt(text.substring(exponent, to)) <= SAFE_EXPONENT;
-  }
-
-  private static int skipDigits(String text, int from, int to) {
-    int at = from;
-    while (at < to && text.charAt(at) >= '0' && text.charAt(at) <= '9') {
-      at++;
-    }
-    return at;
   }
 
   @Override

@@ -22,7 +22,7 @@ final class GeometryCodec extends Codec {
   }
 
   @Override
-  void write(Object value, FieldBuffer out) throws Refusal {
+  boolean write(Object value, FieldBuffer out) throws Refusal {
     Shape shape = Shape.of(value);
     if (!kind.isEmpty() && !kind.equals(shape.kind)) {
       throw new Refusal("is a " + shape.kind + ", not a " + kind);
@@ -32,6 +32,7 @@ final class GeometryCodec extends Codec {
           "has SRID " + shape.srid + ", which only a column declared with that SRID keeps");
     }
     out.putText(shape.wkt);
+    return false;
   }
 
   @Override

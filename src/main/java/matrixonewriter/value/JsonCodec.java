@@ -38,7 +38,7 @@ final class JsonCodec extends Codec {
   }
 
   @Override
-  void write(Object value, FieldBuffer out) throws Refusal {
+  boolean write(Object value, FieldBuffer out) throws Refusal {
     String text = Values.trim(Values.text(value));
     try (JsonParser parser = parsers.createParser(text)) {
       check(parser, text.contains("\\u"));
@@ -53,7 +53,9 @@ final class JsonCodec extends Codec {
               : "is not valid JSON: " + Values.show(why));
     }
     // A bulk load strips quotes from the ends of the field.
-    out.putText(text.startsWith("\"") ? " " + text + " " : text);
+    String padded = text.startsWith("\"") ? " " + text + " " : text;
+    out.putText(padded);
+    return padded.equals(value);
   }
 
   private void check(JsonParser parser, boolean hasEscapes) throws IOException, Refusal {
@@ -94,12 +96,5 @@ final class JsonCodec extends Codec {
               + DOUBLE_DIGITS
               + " digits can keep; write it as a JSON string");
     }
-  }
-
-  @Override
-  public boolean keepsAsRead(Object value) {
-    return value instanceof String
-        && ((String) value).startsWith("{")
-        && ((String) value).endsWith("}");
   }
 }

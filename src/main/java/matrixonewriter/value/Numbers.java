@@ -1,20 +1,15 @@
 package matrixonewriter.value;
 
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 
 /** Reads numbers as people write them. */
 final class Numbers {
-  /** What {@link #plainUnscaled} gives for text that needs {@link #parse}. */
-  static final long NOT_PLAIN = Long.MIN_VALUE;
-
   static final long[] POWERS_OF_TEN =
       LongStream.iterate(1, power -> power * 10).limit(19).toArray();
 
   private static final String NO_NUMBER = "is not a finite number";
-  private static final int LONG_DIGITS = 18;
 
   /** The longest double, written out in full, has about 1,100 characters. */
   private static final int MAX_LENGTH = 2000;
@@ -30,54 +25,6 @@ final class Numbers {
   private static final Pattern GROUP_MARK = Pattern.compile("[,'’\\h]");
 
   private Numbers() {}
-
-  /**
-   * The number times 10^scale, rounded half up, where it is short and plain enough for long
-   * arithmetic. Rounding is marked in {@code out}.
-   */
-  static long plainUnscaled(Object value, int scale, FieldBuffer out) {
-    if (value instanceof BigInteger) {
-      BigInteger whole = (BigInteger) value;
-      boolean fits =
-          whole.bitLength() < Long.SIZE
-              && (scale == 0
-                  || (scale < LONG_DIGITS && whole.bitLength() < 3 * (LONG_DIGITS - scale)));
-      return fits ? whole.longValue() * POWERS_OF_TEN[scale] : NOT_PLAIN;
-    }
-    return value instanceof String ? plainUnscaled((String) value, scale, out) : NOT_PLAIN;
-  }
-
-  private static long plainUnscaled(String text, int scale, FieldBuffer out) {
-    int length = text.length();
-    int start = length > 0 && text.charAt(0) == '-' ? 1 : 0;
-    if (length == start || length - start > LONG_DIGITS + 1) {
-      return NOT_PLAIN;
-    }
-    long digits = 0;
-    int point = length;
-    for (int at = start; at < length; at++) {
-      char letter = text.charAt(at);
-      if (letter >= '0' && letter <= '9') {
-        digits = digits * 10 + (letter - '0');
-      } else if (letter == '.' && point == length && at > start) {
-        point = at;
-      } else {
-        return NOT_PLAIN;
-      }
-    }
-    if (point - start + scale > LONG_DIGITS) {
-      return NOT_PLAIN;
-    }
-    int excess = Math.max(0, length - point - 1) - scale;
-    long unscaled =
-        excess <= 0
-            ? digits * POWERS_OF_TEN[-excess]
-            : (digits + POWERS_OF_TEN[excess] / 2) / POWERS_OF_TEN[excess];
-    if (excess > 0 && unscaled * POWERS_OF_TEN[excess] != digits) {
-      out.markRounded();
-    }
-    return start == 1 ? -unscaled : unscaled;
-  }
 
   /** The exact number. Its exponent is small enough for any arithmetic to be quick. */
   static BigDecimal parse(Object value) throws Refusal {
@@ -145,5 +92,14 @@ final class Numbers {
       letters[at] = letters[at] == ',' ? '.' : letters[at] == '.' ? ',' : letters[at];
     }
     return new String(letters);
+  }
+
+  /** The place of the first character from {@code from} on that is no digit. */
+  static int skipDigits(String text, int from, int to) {
+    int at = from;
+    while (at < to && text.charAt(at) >= '0' && text.charAt(at) <= '9') {
+      at++;
+    }
+    return at;
   }
 }

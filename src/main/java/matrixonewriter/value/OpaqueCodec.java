@@ -15,8 +15,9 @@ final class OpaqueCodec extends Codec {
   }
 
   @Override
-  void write(Object value, FieldBuffer out) throws Refusal {
+  boolean write(Object value, FieldBuffer out) throws Refusal {
     out.putText(Values.text(value));
+    return false;
   }
 
   @Override

@@ -13,13 +13,14 @@ final class SetCodec extends LabelledCodec {
   }
 
   @Override
-  void write(Object value, FieldBuffer out) throws Refusal {
+  boolean write(Object value, FieldBuffer out) throws Refusal {
     String text = Values.text(value);
     BigInteger given = labels.asNumber(text);
     if (given != null && given.bitLength() > labels.all.size()) {
       throw new Refusal("is a bit mask with more bits than the labels " + labels);
     }
     out.putAscii(Long.toUnsignedString(given == null ? mask(text) : given.longValue()));
+    return false;
   }
 
   private long mask(String text) throws Refusal {

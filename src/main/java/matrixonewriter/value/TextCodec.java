@@ -16,7 +16,7 @@ final class TextCodec extends Codec {
   }
 
   @Override
-  void write(Object value, FieldBuffer out) throws Refusal {
+  boolean write(Object value, FieldBuffer out) throws Refusal {
     String text =
         value instanceof Moment ? dates.render(((Moment) value).asClock()) : Values.text(value);
     if (text.length() > maxCharacters && text.codePointCount(0, text.length()) > maxCharacters) {
@@ -26,15 +26,11 @@ final class TextCodec extends Codec {
       throw new Refusal("is longer than " + maxBytes + " bytes");
     }
     out.putText(text);
+    return value instanceof String;
   }
 
   @Override
   public boolean blankIsNull() {
     return false;
-  }
-
-  @Override
-  public boolean keepsAsRead(Object value) {
-    return value instanceof String;
   }
 }

@@ -29,7 +29,7 @@ final class TimeCodec extends Codec {
   }
 
   @Override
-  void write(Object value, FieldBuffer out) throws Refusal {
+  boolean write(Object value, FieldBuffer out) throws Refusal {
     if (value instanceof BigInteger) {
       throw new Refusal(
           "is ambiguous: a number may count seconds or milliseconds, or spell HHmmss; write HH:mm:ss");
@@ -46,6 +46,7 @@ final class TimeCodec extends Codec {
       out.put('-');
     }
     ClockTimes.putTime(length, out);
+    return false;
   }
 
   private long duration(Moment moment) throws Refusal {
@@ -62,6 +63,10 @@ final class TimeCodec extends Codec {
   }
 
   private long parse(String text) throws Refusal {
+    long usual = DateText.usualTime(text, 0, text.length());
+    if (usual >= 0) {
+      return usual;
+    }
     Matcher parts = WITH_COLONS.matcher(text);
     boolean colons = parts.matches();
     if (!colons && !parts.usePattern(COMPACT).reset().matches()) {

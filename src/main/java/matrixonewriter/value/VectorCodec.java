@@ -15,7 +15,7 @@ final class VectorCodec extends Codec {
   }
 
   @Override
-  void write(Object value, FieldBuffer out) throws Refusal {
+  boolean write(Object value, FieldBuffer out) throws Refusal {
     String text = Values.trim(Values.text(value));
     if (!text.startsWith("[") || !text.endsWith("]")) {
       throw new Refusal("is not a vector such as [1, 2.5]");
@@ -38,5 +38,6 @@ final class VectorCodec extends Codec {
     }
     out.put(']');
     out.put('"');
+    return false;
   }
 }

@@ -11,7 +11,7 @@ final class YearCodec extends Codec {
   }
 
   @Override
-  void write(Object value, FieldBuffer out) throws Refusal {
+  boolean write(Object value, FieldBuffer out) throws Refusal {
     // Some drivers give a YEAR as its first of January.
     boolean newYear =
         value instanceof Moment && ((Moment) value).format("MMddHHmmssSSS").equals("0101000000000");
@@ -20,6 +20,7 @@ final class YearCodec extends Codec {
       throw new Refusal("is outside the range " + FIRST + " to " + LAST);
     }
     out.putDigits((long) year, 4);
+    return false;
   }
 
   @Override

@@ -7,139 +7,167 @@ import static java.util.Objects.requireNonNull;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.List;
-import matrixonewriter.send.Field;
 import matrixonewriter.send.Layout;
 import matrixonewriter.send.Rows;
-import matrixonewriter.value.Binding;
 import matrixonewriter.value.Decimal;
 import matrixonewriter.value.FieldBuffer;
 import matrixonewriter.value.Moment;
+import matrixonewriter.value.Refusal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A batch's rows as they were read, in case one is rejected after all. Bytes cost the garbage
- * collector far less than the reader's objects would, and what a field already holds unchanged is
- * not copied.
+ * A batch's rows as they were read, in case one is rejected after all. Arrays cost the garbage
+ * collector far less than the reader's objects would, and what a field holds unchanged is not
+ * copied.
  */
 final class RecordCopies {
-  private static final int NULL = 0;
-  private static final int TRUE = 1;
-  private static final int FALSE = 2;
-  private static final int LONG = 3;
-  private static final int BIG_NUMBER = 4;
-  private static final int TEXT = 5;
-  private static final int BYTES = 6;
-  private static final int DECIMAL = 7;
-  private static final int AS_FIELD = 8;
-  private static final int MOMENT = 9;
-  private static final List<Moment.Part> PARTS = asList(Moment.Part.values());
+  private static final byte NULL = 0;
+  private static final byte TRUE = 1;
+  private static final byte FALSE = 2;
+  private static final byte TEXT = 3;
+  private static final byte WHOLE_NUMBER = 4;
+  private static final byte BYTES = 5;
+  private static final byte DECIMAL = 6;
+  private static final byte MOMENT = 7;
 
-  private final Field[] fields;
+  /** Added to a kind whose value is the field's. */
+  private static final byte IN_FIELD = 16;
+
+  private static final List<Moment.Part> PARTS = asList(Moment.Part.values());
 
   /** For each place in a record, its field, or {@link Layout#NONE}. */
   private final int[] fieldAt;
 
-  private final Rows copies = new Rows(0);
-  private final FieldBuffer buffer = copies.buffer;
+  /** The kind of each value. */
+  private byte[] kinds = {};
+
+  /**
+   * For each row: its record's number, where its copies start, and the milliseconds of its moments.
+   */
+  private long[] numbers = new long[64];
+
+  private int[] firstNumbers = {};
+  private final FieldBuffer copies = new FieldBuffer();
+  private int count;
+  private int numberCount;
 
   RecordCopies(Layout layout) {
-    fields = layout.fields.toArray(new Field[0]);
     fieldAt = new int[layout.mapping.listed.size()];
     Arrays.fill(fieldAt, Layout.NONE);
     for (int index : layout.select(field -> field.source != Layout.NONE)) {
-      fieldAt[fields[index].source] = index;
+      fieldAt[layout.fields.get(index).source] = index;
     }
   }
 
-  /** Keeps an accepted record. The fields of a {@code delete} hold only some of its values. */
-  void add(long recordNumber, @Nullable Object[] values, boolean delete) {
-    buffer.putLong(recordNumber);
-    for (int place = 0; place < fieldAt.length; place++) {
+  /**
+   * Keeps an accepted record. {@code inField} says for each place whether its field holds the value
+   * unchanged.
+   */
+  void add(long recordNumber, @Nullable Object[] values, boolean[] inField) {
+    int width = fieldAt.length;
+    if (count == firstNumbers.length || numberCount + width + 2 > numbers.length) {
+      grow();
+    }
+    firstNumbers[count] = numberCount;
+    numbers[numberCount++] = recordNumber;
+    numbers[numberCount++] = copies.size();
+    for (int place = 0; place < width; place++) {
       Object value = values[place];
-      if (value == null) {
-        buffer.put(NULL);
-      } else if (!delete
-          && fieldAt[place] != Layout.NONE
-          && fields[fieldAt[place]].codec.keepsAsRead(value)) {
-        buffer.put(AS_FIELD);
-      } else {
-        put(value);
-      }
+      kinds[count * width + place] =
+          (byte) (value == null ? NULL : inField[place] ? IN_FIELD + kindOf(value) : copy(value));
     }
-    copies.endRow();
+    count++;
   }
 
-  private void put(Object value) {
-    if (value instanceof BigInteger && ((BigInteger) value).bitLength() < Long.SIZE) {
-      buffer.put(LONG);
-      buffer.putLong(((BigInteger) value).longValue());
-    } else if (value instanceof Moment) {
-      buffer.put(MOMENT + PARTS.indexOf(((Moment) value).part));
-      buffer.putLong(((Moment) value).millis);
-    } else if (value instanceof Boolean) {
-      buffer.put((Boolean) value ? TRUE : FALSE);
-    } else {
-      buffer.put(
-          value instanceof byte[]
-              ? BYTES
-              : value instanceof BigInteger
-                  ? BIG_NUMBER
-                  : value instanceof Decimal ? DECIMAL : TEXT);
-      buffer.putBytes(value instanceof byte[] ? (byte[]) value : value.toString().getBytes(UTF_8));
-      buffer.put(',');
+  private void grow() {
+    if (count == firstNumbers.length) {
+      firstNumbers = Arrays.copyOf(firstNumbers, 2 * count + 16);
+      kinds = Arrays.copyOf(kinds, firstNumbers.length * fieldAt.length);
     }
+    if (numberCount + fieldAt.length + 2 > numbers.length) {
+      numbers = Arrays.copyOf(numbers, 2 * (numberCount + fieldAt.length + 2));
+    }
+  }
+
+  private static int kindOf(Object value) {
+    return value instanceof String
+        ? TEXT
+        : value instanceof BigInteger ? WHOLE_NUMBER : value instanceof byte[] ? BYTES : DECIMAL;
+  }
+
+  /** Gives the value's kind. */
+  private int copy(Object value) {
+    if (value instanceof Moment) {
+      numbers[numberCount++] = ((Moment) value).millis;
+      return MOMENT + PARTS.indexOf(((Moment) value).part);
+    }
+    if (value instanceof Boolean) {
+      return (Boolean) value ? TRUE : FALSE;
+    }
+    int start = copies.size();
+    try {
+      if (value instanceof byte[]) {
+        copies.putBytes((byte[]) value);
+      } else {
+        copies.putText(value.toString());
+      }
+    } catch (Refusal e) {
+      // Half a surrogate pair, in a value that is not stored.
+      copies.truncate(start);
+      copies.putBytes(value.toString().getBytes(UTF_8));
+    }
+    copies.put(',');
+    return kindOf(value);
   }
 
   /** Which record of the writer this row was, counting from 1. */
   long recordNumber(int row) {
-    return buffer.longAt(copies.start(row));
+    return numbers[firstNumbers[row]];
   }
 
   @Nullable Object[] restore(int row, Rows encoded) {
     @Nullable Object[] values = new Object[fieldAt.length];
-    int at = copies.start(row) + Long.BYTES;
+    int at = (int) numbers[firstNumbers[row] + 1];
+    int moment = firstNumbers[row] + 2;
     for (int place = 0; place < values.length; place++) {
-      int tag = buffer.array()[at++];
-      if (tag == LONG || tag >= MOMENT) {
-        values[place] =
-            tag == LONG
-                ? BigInteger.valueOf(buffer.longAt(at))
-                : new Moment(buffer.longAt(at), PARTS.get(tag - MOMENT));
-        at += Long.BYTES;
-      } else if (tag == AS_FIELD) {
-        values[place] =
-            revive(
-                fields[fieldAt[place]].codec.binding == Binding.BYTES ? BYTES : TEXT,
-                encoded.value(row, fieldAt[place]));
-      } else if (tag >= BIG_NUMBER) {
-        int end = buffer.fieldEnd(at);
-        values[place] = revive(tag, buffer.field(at, end));
+      int kind = kinds[row * values.length + place];
+      if (kind >= IN_FIELD) {
+        values[place] = revive(kind - IN_FIELD, encoded.value(row, fieldAt[place]));
+      } else if (kind >= MOMENT) {
+        values[place] = new Moment(numbers[moment++], PARTS.get(kind - MOMENT));
+      } else if (kind >= TEXT) {
+        int end = copies.fieldEnd(at);
+        values[place] = revive(kind, copies.field(at, end));
         at = end + 1;
-      } else if (tag != NULL) {
-        values[place] = tag == TRUE;
+      } else if (kind != NULL) {
+        values[place] = kind == TRUE;
       }
     }
     return values;
   }
 
-  private static Object revive(int tag, byte @Nullable [] field) {
+  private static Object revive(int kind, byte @Nullable [] field) {
     byte[] bytes = requireNonNull(field);
-    if (tag == BYTES) {
+    if (kind == BYTES) {
       return bytes;
     }
     String text = new String(bytes, UTF_8);
-    return tag == TEXT ? text : tag == DECIMAL ? Decimal.of(text) : new BigInteger(text);
+    return kind == TEXT ? text : kind == DECIMAL ? Decimal.of(text) : new BigInteger(text);
   }
 
+  /** With the room that the arrays may have to spare. */
   long bytes() {
-    return buffer.size() + 2L * Integer.BYTES * copies.count();
+    return copies.size()
+        + 3L * (numberCount * Long.BYTES + count * (fieldAt.length + 2L * Integer.BYTES)) / 2;
   }
 
   void reserveTimes(double factor) {
-    buffer.reserveTimes(factor);
+    copies.reserveTimes(factor);
   }
 
   void clear() {
     copies.clear();
+    count = 0;
+    numberCount = 0;
   }
 }

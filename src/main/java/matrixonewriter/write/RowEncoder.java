@@ -32,6 +32,10 @@ final class RowEncoder {
   private final long[] hashes;
 
   private final BitSet rounded = new BitSet();
+
+  /** For each place of the record at hand: whether its field holds the value unchanged. */
+  private final boolean[] inField;
+
   private boolean generatesId;
 
   RowEncoder(TableSink table) {
@@ -46,6 +50,7 @@ final class RowEncoder {
     keepsDeletes = layout.table.columns.contains(Field.DELETE_FLAG);
     roundedValues = new long[fields.length];
     hashes = new long[fields.length];
+    inField = new boolean[layout.mapping.listed.size()];
   }
 
   @Nullable Rejection checkSize(@Nullable Object[] values) {
@@ -73,7 +78,8 @@ final class RowEncoder {
         if (fields[index].source == Layout.NONE || deleteKey != null) {
           encodeSpecial(index, values, deleteKey, rows);
         } else {
-          encode(index, values[fields[index].source], rows);
+          int place = fields[index].source;
+          inField[place] = encode(index, values[place], rows);
         }
         rows.endField(index);
       }
@@ -81,7 +87,10 @@ final class RowEncoder {
       rows.discardUnfinishedRow();
       return refusal(fields[index], values, e);
     }
-    batch.recordCopies.add(recordNumber, values, deletes);
+    if (deletes) {
+      Arrays.fill(inField, false);
+    }
+    batch.recordCopies.add(recordNumber, values, inField);
     endRow(batch, deletes);
     return null;
   }
@@ -144,12 +153,13 @@ final class RowEncoder {
     return value == null || (emptyAsNull && field.blankIsNull && Values.isBlank(value));
   }
 
-  private void encode(int index, @Nullable Object value, Rows rows) throws Refusal {
+  /** Tells whether the field holds the value unchanged. */
+  private boolean encode(int index, @Nullable Object value, Rows rows) throws Refusal {
     Field field = fields[index];
     FieldBuffer out = rows.buffer;
     int start = out.size();
     if (value != null && !isNull(field, value)) {
-      field.codec.encode(value, out);
+      boolean unchanged = field.codec.encode(value, out);
       if (out.takeRounded()) {
         if (exact) {
           throw new Refusal("would be rounded; widen the column");
@@ -164,7 +174,7 @@ final class RowEncoder {
           || out.size() > start + 1
           || out.array()[start] != '0') {
         hashes[index] = field.inKey ? KeyHashes.hash(out.array(), start, out.size()) : 0;
-        return;
+        return unchanged;
       }
       out.truncate(start);
     } else if (!field.column.nullable && !field.column.autoIncrement) {
@@ -175,6 +185,7 @@ final class RowEncoder {
     generatesId |= field.column.autoIncrement;
     hashes[index] = 0;
     out.putNull();
+    return false;
   }
 
   private void noteKeys(Batch batch) {

@@ -33,7 +33,11 @@ final class Encoding {
   static String outcome(Codec codec, Object value) {
     FieldBuffer buffer = new FieldBuffer();
     try {
-      codec.encode(value, buffer);
+      if (codec.encode(value, buffer)) {
+ FieldBuffer again = new FieldBuffer();
+ codec.encode(value, again);
+ assertEquals(value instanceof byte[] ? new String((byte[]) value, UTF_8) : value.toString(), field(again), "a field that is said to be unchanged");
+}
     } catch (Refusal e) {
       assertFalse(buffer.takeRounded());
       return "refused: " + e.getMessage();
