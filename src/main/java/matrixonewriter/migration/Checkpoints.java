@@ -135,4 +135,29 @@ final class Checkpoints {
         cursorValue,
         table);
   }
+
+  /**
+   * Records whole copies, and leaves their cursors. Tells whether each table still had the revision
+   * under which it is listed.
+   */
+  boolean completeAll(
+      TargetConnection connection, Map<Long, List<String>> tables, String source, Instant readAt)
+      throws SQLException {
+    for (Map.Entry<Long, List<String>> same : tables.entrySet()) {
+      long found =
+          connection.update(
+              "UPDATE "
+                  + name
+                  + " SET revision = revision + 1, complete = 1, read_at = ? WHERE source = ? AND revision = ? AND table_name"
+                  + Sql.among(same.getValue().size()),
+              Stream.concat(
+                      Stream.of(readAt.getEpochSecond(), source, same.getKey()),
+                      same.getValue().stream())
+                  .toArray());
+      if (found != same.getValue().size()) {
+        return false;
+      }
+    }
+    return true;
+  }
 }

@@ -5,8 +5,11 @@ import static java.util.stream.Collectors.toList;
 
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
@@ -133,6 +136,23 @@ final class CopyProgress {
         run,
         "resumable = 0, rows_copied = " + rows + ", read_at = " + readAt.getEpochSecond(),
         null);
+  }
+
+  /** The same for several tables that have only their first range. */
+  void completeAll(TargetConnection connection, Map<String, Long> rows, Instant readAt)
+      throws SQLException {
+    List<Object> parameters = new ArrayList<>();
+    rows.forEach((table, count) -> Collections.addAll(parameters, table, count));
+    parameters.add(readAt.getEpochSecond());
+    parameters.addAll(rows.keySet());
+    connection.update(
+        "UPDATE "
+            + name
+            + " SET run_id = '', resumable = 0, rows_copied = CASE table_name"
+            + Sql.repeat(" WHEN ? THEN ?", rows.size(), "")
+            + " END, read_at = ? WHERE table_name"
+            + Sql.among(rows.size()),
+        parameters.toArray());
   }
 
   private void keepFirst(

@@ -112,8 +112,7 @@ public final class CopyRun implements AutoCloseable {
     for (int fruitless = 0; ; ) {
       long before = report.progress();
       pass.accept(
-          plan.tables.stream()
-              .filter(table -> report.of(table).isOpen())
+          report.open(plan.tables).stream()
               .sorted(Comparator.comparingLong(table -> -table.bytes))
               .collect(toList()));
       snapshot.close();

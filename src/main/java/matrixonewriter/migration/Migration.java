@@ -2,6 +2,8 @@ package matrixonewriter.migration;
 
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.List;
+import matrixonewriter.source.SourceTable;
 
 /** The first copy of a database. A rerun carries on with the tables that are not complete. */
 public final class Migration {
@@ -23,11 +25,14 @@ public final class Migration {
 
   /** Gives whether every table was copied. */
   public boolean run() {
-    return run.run(
-        tables ->
-            run.report.forEach(
-                tables,
-                Collections::singletonList,
-                table -> run.report.done(table, new TableCopy(run, table).copyUnlessComplete())));
+    return run.run(this::pass);
+  }
+
+  private void pass(List<SourceTable> tables) {
+    new SmallTables(run).copyNew(tables);
+    run.report.forEach(
+        run.report.open(tables),
+        Collections::singletonList,
+        table -> run.report.done(table, new TableCopy(run, table).copyUnlessComplete()));
   }
 }

@@ -65,6 +65,10 @@ public final class Report {
     return results.computeIfAbsent(table.name, TableResult::new);
   }
 
+  List<SourceTable> open(List<SourceTable> tables) {
+    return tables.stream().filter(table -> of(table).isOpen()).collect(toList());
+  }
+
   boolean failed(String table) {
     return results.containsKey(table) && results.get(table).failed;
   }
@@ -115,7 +119,7 @@ public final class Report {
     try {
       while (!workers.awaitTermination(PROGRESS_SECONDS, TimeUnit.SECONDS)) {
         results.values().stream()
-            .filter(result -> result.running)
+            .filter(result -> result.running && result.read.sum() > 0)
             .forEach(result -> say(result.table + ": " + result.read + " rows read so far"));
       }
     } catch (InterruptedException e) {

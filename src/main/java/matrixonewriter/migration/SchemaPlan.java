@@ -14,14 +14,22 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import matrixonewriter.config.Lists;
+import matrixonewriter.config.WriteMode;
+import matrixonewriter.config.WriteOptions;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.ddl.ForeignKeyTypes;
 import matrixonewriter.ddl.TableDdl;
 import matrixonewriter.migration.Checkpoints.Checkpoint;
 import matrixonewriter.schema.Table;
+import matrixonewriter.schema.TypeKind;
+import matrixonewriter.send.ColumnMapping;
 import matrixonewriter.server.Catalog;
+import matrixonewriter.server.Sql;
 import matrixonewriter.source.Snapshot;
 import matrixonewriter.source.SourceTable;
+import matrixonewriter.value.DateFormats;
+import matrixonewriter.write.TargetTable;
 import org.jspecify.annotations.Nullable;
 
 /** The source's tables beside what the target has of them. Making a plan changes nothing. */
@@ -63,7 +71,12 @@ final class SchemaPlan {
                 + table.name
                 + " is taken in the target, which ignores letter case; leave it out with --tables");
       }
-      measured.add(snapshot.inspect(table.name, connection -> connection.catalog().measure(table)));
+      boolean unsized =
+          table.table.columns.stream().anyMatch(column -> column.type.is(TypeKind.UNSIZED_DECIMAL));
+      measured.add(
+          unsized
+              ? snapshot.inspect(table.name, connection -> connection.catalog().measure(table))
+              : table);
     }
     tables = ForeignKeyTypes.match(measured);
     String schema = tables.get(0).table.name.database();
@@ -71,6 +84,7 @@ final class SchemaPlan {
     sourceIdentity = snapshot.source.engine.identity(sourceAddress, schema);
     left.addAll(snapshot.use(connection -> connection.catalog().otherObjects(schema)));
     existing = target.tables();
+    describe(tables.stream().map(table -> table.name).filter(this::exists).collect(toList()));
     tables.forEach(table -> tableDdl.put(table.name, plan(table)));
   }
 
@@ -145,15 +159,34 @@ final class SchemaPlan {
 
   /** The target's table, which must exist by now. */
   Catalog.Entry stored(String table) {
-    Catalog.Entry entry = stored.get(table);
-    if (entry == null) {
-      entry =
-          target.read(
-              "Describing " + table,
-              connection -> target.catalog(connection).entry(target.login.table(table)));
-      stored.put(table, entry);
+    if (!stored.containsKey(table)) {
+      describe(singletonList(table));
     }
-    return entry;
+    return requireNonNull(stored.get(table));
+  }
+
+  private void describe(List<String> names) {
+    for (List<String> some : Lists.partition(names, Sql.TABLES_IN_ONE_QUERY)) {
+      List<Catalog.Entry> entries =
+          target.read(
+              "Describing " + (some.size() == 1 ? some.get(0) : "the target's tables"),
+              connection ->
+                  target
+                      .catalog(connection)
+                      .entries(some.stream().map(target.login::table).collect(toList())));
+      for (int index = 0; index < some.size(); index++) {
+        stored.put(some.get(index), entries.get(index));
+      }
+    }
+  }
+
+  /** The target's table as the sink takes it. Only REPLACE takes deletes. */
+  TargetTable forCopy(SourceTable table, WriteMode mode) {
+    return new TargetTable(
+        stored(table.name),
+        ColumnMapping.of(table.table.columnNames(), mode == WriteMode.REPLACE),
+        WriteOptions.forExactCopy(mode),
+        DateFormats.NONE);
   }
 
   /** Creates the database, and records the tables as this source's. */
@@ -190,6 +223,21 @@ final class SchemaPlan {
             target.catalog(connection).exists(target.login.table(table))
                 ? emptyList()
                 : singletonList(sql));
+  }
+
+  /** Creates tables that the target lacked, in one transaction where the server can. */
+  void create(List<SourceTable> missing) {
+    List<String> names = missing.stream().map(table -> table.name).collect(toList());
+    target.transact(
+        "Creating tables",
+        connection -> {
+          for (String table : names) {
+            connection.execute(statements(table).get(0));
+          }
+          return true;
+        });
+    target.server().noteNewTables();
+    describe(names);
   }
 
   /** Runs the table's DDL. */

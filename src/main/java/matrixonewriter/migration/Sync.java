@@ -4,7 +4,6 @@ import static java.util.Collections.singletonList;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -60,7 +59,9 @@ public final class Sync {
     return run.run(this::pass);
   }
 
-  private void pass(List<SourceTable> tables) {
+  private void pass(List<SourceTable> all) {
+    new SmallTables(run).passUnchanged(all);
+    List<SourceTable> tables = report.open(all);
     Map<SourceTable, TableChanges> changes = new HashMap<>();
     tables.forEach(table -> changes.put(table, new TableChanges(run, table, options)));
     Set<SourceTable> staged = ConcurrentHashMap.newKeySet();
@@ -73,7 +74,10 @@ public final class Sync {
           staged.add(table);
         });
     report.forEach(
-        new ArrayList<>(RelatedTables.groups(tables)),
+        RelatedTables.groups(all).stream()
+            .map(group -> group.stream().filter(changes::containsKey).collect(toList()))
+            .filter(group -> !group.isEmpty())
+            .collect(toList()),
         group -> group,
         group -> {
           List<TableChanges> own = group.stream().map(changes::get).collect(toList());

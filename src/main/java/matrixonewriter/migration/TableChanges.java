@@ -21,16 +21,13 @@ import java.util.regex.Pattern;
 import matrixonewriter.commit.StagedTable;
 import matrixonewriter.config.Publish;
 import matrixonewriter.config.WriteMode;
-import matrixonewriter.config.WriteOptions;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.send.ColumnMapping;
 import matrixonewriter.server.TargetConnection;
 import matrixonewriter.source.RowValues;
 import matrixonewriter.source.Selection;
 import matrixonewriter.source.SourceTable;
 import matrixonewriter.source.StaleSnapshotException;
 import matrixonewriter.source.TableReader;
-import matrixonewriter.value.DateFormats;
 import matrixonewriter.write.ProgressStore;
 import matrixonewriter.write.SinkRuntime;
 import matrixonewriter.write.TargetTable;
@@ -178,12 +175,7 @@ final class TableChanges implements AutoCloseable {
   private TableLoad createStaging(WriteMode mode, Publish publish) {
     String name = stagingPrefix + revision + "_" + UUID.randomUUID().toString().substring(0, 8);
     toDrop.add(name);
-    TargetTable table =
-        new TargetTable(
-            run.plan().stored(source.name),
-            ColumnMapping.of(source.table.columnNames(), publish == Publish.APPEND),
-            WriteOptions.forExactCopy(mode),
-            DateFormats.NONE);
+    TargetTable table = run.plan().forCopy(source, mode);
     staged =
         new StagedTable(
             target.server(),

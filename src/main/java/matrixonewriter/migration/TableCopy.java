@@ -11,14 +11,11 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 import matrixonewriter.config.WriteMode;
-import matrixonewriter.config.WriteOptions;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.send.ColumnMapping;
 import matrixonewriter.server.Sql;
 import matrixonewriter.source.KeyRange;
 import matrixonewriter.source.SourceTable;
 import matrixonewriter.source.TableReader;
-import matrixonewriter.value.DateFormats;
 import matrixonewriter.write.ProgressStore;
 import matrixonewriter.write.RunId;
 import matrixonewriter.write.SinkPlan;
@@ -86,12 +83,7 @@ final class TableCopy {
           return true;
         });
     run.plan().prepare(source);
-    TargetTable table =
-        new TargetTable(
-            run.plan().stored(name),
-            ColumnMapping.of(source.table.columnNames(), false),
-            WriteOptions.forExactCopy(WriteMode.INSERT),
-            DateFormats.NONE);
+    TargetTable table = run.plan().forCopy(source, WriteMode.INSERT);
     TableSink sink =
         new TableSink(
             SinkPlan.check(table, target.server(), target.retry),

@@ -40,6 +40,9 @@ public final class TableDefinition {
               + ")?) ?"
               + NAMES
               + "(.*)");
+  private static final Pattern UNIQUE_KEY =
+      Pattern.compile(
+          "(?i)(?:PRIMARY KEY|(UNIQUE) KEY(?: (" + NAME + "))?)(?: USING BTREE)? ?" + NAMES);
   private static final Pattern CHECK =
       Pattern.compile("(?s)CONSTRAINT " + NAME + " (CHECK ?\\(.*\\))");
   private static final Pattern PARTITIONING =
@@ -123,6 +126,24 @@ public final class TableDefinition {
       types.put(TableName.unquote(column.group(1)).toLowerCase(Locale.ROOT), column.group(2));
     }
     return types;
+  }
+
+  /**
+   * The primary key first. Only a definition with no {@link #unusualClause} is sure to show all.
+   */
+  public List<Index> uniqueKeys() {
+    List<Index> keys = new ArrayList<>();
+    for (Matcher key : matching(UNIQUE_KEY)) {
+      List<String> columns = names(key.group(3));
+      if (key.group(1) == null) {
+        keys.add(0, new Index(Index.PRIMARY, columns));
+      } else {
+        keys.add(
+            new Index(
+                key.group(2) == null ? columns.get(0) : TableName.unquote(key.group(2)), columns));
+      }
+    }
+    return keys;
   }
 
   public List<ForeignKey> foreignKeys(TableName child) {

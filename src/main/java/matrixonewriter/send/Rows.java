@@ -53,7 +53,7 @@ public final class Rows {
     loadable = false;
   }
 
-  boolean isLoadable() {
+  public boolean isLoadable() {
     return loadable;
   }
 

@@ -2,6 +2,8 @@ package matrixonewriter.server;
 
 import static java.util.Collections.emptyList;
 import static java.util.Collections.emptyMap;
+import static java.util.Collections.singletonList;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
@@ -12,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.schema.Column;
@@ -54,20 +57,58 @@ public final class Catalog {
 
   /** Refuses what cannot take a job's rows exactly: a view, or a table without transactions. */
   public Entry entry(TableName given) throws SQLException {
-    TableName name = stored(given);
-    List<@Nullable String> status =
-        status(name, "table_type, engine, create_options, " + CREATED_AT);
-    requireTransactionalTable(given, CatalogRows.text(status, 0), CatalogRows.text(status, 1));
-    String text = showCreate(name);
+    return entries(singletonList(given)).get(0);
+  }
+
+  /**
+   * For tables of one database. A query for all of them costs the server little more than one for
+   * each.
+   */
+  public List<Entry> entries(List<TableName> given) throws SQLException {
+    List<TableName> names = given.stream().map(this::stored).collect(toList());
+    String database = names.get(0).database();
+    List<String> tables = names.stream().map(TableName::name).collect(toList());
+    Map<String, List<List<@Nullable String>>> statuses =
+        rowsByTable(
+            database, tables, "table_type, engine, create_options, " + CREATED_AT, "tables", "");
+    List<@Nullable String> texts = new ArrayList<>();
+    for (TableName name : names) {
+      List<@Nullable String> status =
+          onlyRow(name, statuses.getOrDefault(name.name(), emptyList()));
+      requireTransactionalTable(name, CatalogRows.text(status, 0), CatalogRows.text(status, 1));
+      // Before the columns, so that a change in between shows in the signature.
+      texts.add(showCreate(name));
+    }
+    Map<String, List<List<@Nullable String>>> columns = columnRows(database, tables);
+    List<List<@Nullable String>> references = references(database, tables);
+    List<Entry> entries = new ArrayList<>();
+    for (TableName name : names) {
+      entries.add(
+          entry(
+              name,
+              texts.get(entries.size()),
+              requireNonNull(statuses.get(name.name())).get(0),
+              columns.getOrDefault(name.name(), emptyList()),
+              references));
+    }
+    return entries;
+  }
+
+  private Entry entry(
+      TableName name,
+      @Nullable String text,
+      List<@Nullable String> status,
+      List<List<@Nullable String>> columnRows,
+      List<List<@Nullable String>> references)
+      throws SQLException {
     String signature = text == null ? definitionText(name, false) : text;
     TableDefinition definition = text == null ? null : new TableDefinition(text);
     List<Column> columns =
         CatalogRows.columns(
-            columnRows(name),
-            definition == null ? emptyMap() : definition.fullTypes(),
-            server.dialect);
-    List<List<@Nullable String>> indexRows = indexRows(name);
-    List<List<@Nullable String>> references = references(name);
+            columnRows, definition == null ? emptyMap() : definition.fullTypes(), server.dialect);
+    // SHOW INDEX costs MatrixOne as much as loading a small table does.
+    boolean plain = definition != null && definition.unusualClause() == null;
+    List<List<@Nullable String>> indexRows = plain ? emptyList() : indexRows(name);
     List<ForeignKey> foreignKeys =
         references.stream().anyMatch(row -> child(row).equals(name)) ? null : emptyList();
     boolean partitioned =
@@ -76,7 +117,7 @@ public final class Catalog {
         new Table(
             name,
             columns,
-            CatalogRows.uniqueKeys(indexRows),
+            plain ? requireNonNull(definition).uniqueKeys() : CatalogRows.uniqueKeys(indexRows),
             definition == null ? foreignKeys : definition.foreignKeys(name),
             referencedColumns(name, references),
             features(definition, columns, indexRows, partitioned)),
@@ -142,19 +183,27 @@ public final class Catalog {
   }
 
   boolean hasChildren(TableName name) throws SQLException {
-    List<List<String>> referenced = referencedColumns(name, references(name));
+    List<List<String>> referenced =
+        referencedColumns(name, references(name.database(), singletonList(name.name())));
     return referenced == null || !referenced.isEmpty();
   }
 
-  /** The foreign keys from this table, and those to it. */
-  private List<List<@Nullable String>> references(TableName name) throws SQLException {
+  /** The foreign keys from these tables, and those to them. */
+  private List<List<@Nullable String>> references(String database, List<String> tables)
+      throws SQLException {
+    String among = Sql.among(tables.size());
     return connection.query(
         "SELECT DISTINCT constraint_schema, table_name, unique_constraint_schema, referenced_table_name FROM information_schema.referential_constraints"
-            + " WHERE (constraint_schema = ? AND table_name = ?) OR (unique_constraint_schema = ? AND referenced_table_name = ?)",
-        name.database(),
-        name.name(),
-        name.database(),
-        name.name());
+            + " WHERE (constraint_schema = ? AND table_name"
+            + among
+            + ") OR (unique_constraint_schema = ? AND referenced_table_name"
+            + among
+            + ")",
+        Stream.concat(parameters(database, tables), parameters(database, tables)).toArray());
+  }
+
+  private static Stream<String> parameters(String database, List<String> tables) {
+    return Stream.concat(Stream.of(database), tables.stream());
   }
 
   /** Only a child's own definition says which columns it refers to. */
@@ -221,7 +270,7 @@ public final class Catalog {
   }
 
   String createdAt(TableName name) throws SQLException {
-    return CatalogRows.text(status(name, CREATED_AT), 0);
+    return CatalogRows.text(onlyRow(name, statusRows(name, CREATED_AT)), 0);
   }
 
   /** Text that changes whenever a column, a key or a constraint does. */
@@ -231,7 +280,7 @@ public final class Catalog {
           .matcher(connection.queryRow("SHOW CREATE TABLE " + Sql.name(name)).get(1))
           .replaceFirst("");
     }
-    return columnRows(name)
+    return columnRows(name.database(), singletonList(name.name())).values().toString()
         + indexRows(name).stream()
             .map(row -> row.subList(1, 5).toString())
             .sorted()
@@ -252,8 +301,8 @@ public final class Catalog {
     }
   }
 
-  private List<@Nullable String> status(TableName name, String fields) throws SQLException {
-    List<List<@Nullable String>> rows = statusRows(name, fields);
+  private static List<@Nullable String> onlyRow(TableName name, List<List<@Nullable String>> rows)
+      throws SQLException {
     if (rows.isEmpty()) {
       throw new SQLException(
           "table " + name + " does not exist, or this user may not see it",
@@ -265,21 +314,34 @@ public final class Catalog {
 
   private List<List<@Nullable String>> statusRows(TableName name, String fields)
       throws SQLException {
-    return connection.query(
-        "SELECT "
-            + fields
-            + " FROM information_schema.tables WHERE table_schema = ? AND table_name = ?",
-        name.database(),
-        name.name());
+    return rowsByTable(name.database(), singletonList(name.name()), fields, "tables", "")
+        .getOrDefault(name.name(), emptyList());
   }
 
-  private List<List<@Nullable String>> columnRows(TableName name) throws SQLException {
-    return connection.query(
-        "SELECT "
-            + CatalogRows.columnFields(server.dialect)
-            + " FROM information_schema.columns WHERE table_schema = ? AND table_name = ? ORDER BY ordinal_position",
-        name.database(),
-        name.name());
+  private Map<String, List<List<@Nullable String>>> columnRows(String database, List<String> tables)
+      throws SQLException {
+    return rowsByTable(
+        database,
+        tables,
+        CatalogRows.columnFields(server.dialect),
+        "columns",
+        " ORDER BY ordinal_position");
+  }
+
+  private Map<String, List<List<@Nullable String>>> rowsByTable(
+      String database, List<String> tables, String fields, String view, String order)
+      throws SQLException {
+    return Sql.byTable(
+        tables,
+        connection.query(
+            "SELECT "
+                + fields
+                + ", table_name FROM information_schema."
+                + view
+                + " WHERE table_schema = ? AND table_name"
+                + Sql.among(tables.size())
+                + order,
+            parameters(database, tables).toArray()));
   }
 
   private List<List<@Nullable String>> indexRows(TableName name) throws SQLException {

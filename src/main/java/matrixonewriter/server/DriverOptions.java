@@ -23,6 +23,8 @@ public final class DriverOptions {
     force(properties, "false", "enableEscapeProcessing", "processEscapeCodesForPrepStmts");
     // The driver would send a SET around each streamed query, and MatrixOne commits at a SET.
     force(properties, "0", "netTimeoutForStreamingResults");
+    // The driver would ask the server before each write whether the session may write.
+    force(properties, "false", "readOnlyPropagatesToServer");
     force(properties, "UTF-8", "characterEncoding");
     force(properties, "-1", "maxRows");
     properties.remove("connectionCollation");

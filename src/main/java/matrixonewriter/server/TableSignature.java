@@ -36,7 +36,7 @@ public final class TableSignature implements Serializable {
     }
   }
 
-  private void verifyDefinition(Catalog catalog) throws SQLException {
+  public void verifyDefinition(Catalog catalog) throws SQLException {
     if (!catalog.definitionText(table, definitionVisible).equals(definition)) {
       throw changed("altered");
     }

@@ -1,19 +1,25 @@
 package matrixonewriter.source;
 
+import static java.util.Collections.singletonList;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toList;
 
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
+import matrixonewriter.config.Lists;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.server.Fault;
 import matrixonewriter.server.Retry;
+import matrixonewriter.server.Sql;
 import matrixonewriter.server.StopSignal;
 import org.jspecify.annotations.Nullable;
 
@@ -92,18 +98,36 @@ public final class Snapshot implements AutoCloseable {
     if (all.isEmpty()) {
       throw new WriterException("the source has no table in " + schema + " that this user may see");
     }
-    List<SourceTable> tables = new ArrayList<>();
+    List<TableName> names = new ArrayList<>();
+    Set<String> known = new HashSet<>(all);
     for (String name : new LinkedHashSet<>(wanted.isEmpty() ? all : wanted)) {
-      if (!all.contains(name)) {
+      if (!known.contains(name)) {
         throw new WriterException(
             "the source has no table '" + name + "'; it has " + String.join(", ", all));
       }
-      tables.add(
-          inspect(
-              name,
-              connection -> connection.catalog().describeForReading(new TableName(schema, name))));
+      names.add(new TableName(schema, name));
     }
+    List<SourceTable> tables = new ArrayList<>();
+    Lists.partition(names, Sql.TABLES_IN_ONE_QUERY).forEach(some -> tables.addAll(describe(some)));
     return tables;
+  }
+
+  private List<SourceTable> describe(List<TableName> names) {
+    try {
+      return use(connection -> connection.catalog().describeForReading(names));
+    } catch (StaleSnapshotException e) {
+      throw e;
+    } catch (WriterException e) {
+      // One at a time, to name the table at fault.
+      return names.stream()
+          .map(
+              name ->
+                  inspect(
+                      name.name(),
+                      connection ->
+                          connection.catalog().describeForReading(singletonList(name)).get(0)))
+          .collect(toList());
+    }
   }
 
   /** Any failure names the table. */

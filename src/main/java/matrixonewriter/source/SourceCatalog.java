@@ -42,10 +42,9 @@ public abstract class SourceCatalog {
     return table;
   }
 
-  /** For a command, which can also read what a DataX reader cannot. */
-  protected SourceTable describeForReading(TableName name) throws SQLException {
-    return describe(name);
-  }
+  /** Tables of one schema, for a command, which can also read what a DataX reader cannot. */
+  protected abstract List<SourceTable> describeForReading(List<TableName> names)
+      throws SQLException;
 
   protected abstract List<String> tableNames(String schema) throws SQLException;
 

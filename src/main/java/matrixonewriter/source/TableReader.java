@@ -3,6 +3,7 @@ package matrixonewriter.source;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -43,6 +44,10 @@ public final class TableReader {
 
   /** Counts the rows, and refuses them if the source would change a value on the way out. */
   public long count(String condition) {
+    return snapshot.read(source, connection -> count(connection, condition));
+  }
+
+  private long count(SourceConnection connection, String condition) throws SQLException {
     List<Column> checked = new ArrayList<>();
     StringJoiner counts = new StringJoiner(", ", "SELECT ", from + condition).add("COUNT(*)");
     for (Column column : source.table.columns) {
@@ -52,8 +57,7 @@ public final class TableReader {
         counts.add("COUNT(CASE WHEN " + unreadable + " THEN 1 END)");
       }
     }
-    List<String> row =
-        snapshot.read(source, connection -> connection.query(counts.toString())).get(0);
+    List<String> row = connection.query(counts.toString()).get(0);
     for (int index = 0; index < checked.size(); index++) {
       if (!row.get(index + 1).equals("0")) {
         Column column = checked.get(index);
@@ -154,6 +158,25 @@ public final class TableReader {
   public long scan(Selection selection, String condition, SourceEngine.RowHandler handler) {
     return snapshot.read(
         source, connection -> connection.stream(selection, from + condition, handler));
+  }
+
+  /**
+   * Reads all rows, and gives their number once a count has confirmed it. If there are more than
+   * {@code most}, it reads none and gives a greater number.
+   */
+  public long scanWhole(Selection selection, long most, SourceEngine.RowHandler handler) {
+    return snapshot.read(
+        source,
+        connection -> {
+          // A large table must not be counted only to learn that it is one.
+          if (most < Long.MAX_VALUE
+              && !connection.query("SELECT 1" + from + ALL + " LIMIT 1 OFFSET " + most).isEmpty()) {
+            return Long.MAX_VALUE;
+          }
+          long counted = count(connection, ALL);
+          requireWhole(counted, connection.stream(selection, from + ALL, handler));
+          return counted;
+        });
   }
 
   /** Adds every column's value to the selection. */

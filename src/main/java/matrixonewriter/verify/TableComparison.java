@@ -7,8 +7,6 @@ import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import matrixonewriter.server.Threads;
-import matrixonewriter.source.Selection;
-import matrixonewriter.source.TableReader;
 
 /**
  * Compares one table with its copy. The first reading sums both sides. Only if the sums differ does
@@ -31,9 +29,9 @@ final class TableComparison {
   Verdict run() throws SQLException {
     Checksums source = new Checksums();
     Checksums target = new Checksums();
-    long counted = pair.reader.count(TableReader.ALL);
+
     scanBoth(source::add, target::add);
-    pair.reader.requireWhole(counted, source.rows());
+
     BitSet unlike = source.bucketsUnlike(target);
     if (unlike.isEmpty()) {
       return new Verdict(table, Verdict.Kind.EQUAL, "equal, " + rows(source));
@@ -66,7 +64,7 @@ final class TableComparison {
   private void scanBoth(Consumer<Row> sourceRows, Consumer<Row> targetRows) throws SQLException {
     CompletableFuture<Long> source =
         Threads.inBackground(
-            "verify-source", () -> pair.scanSource(new Selection(), TableReader.ALL, sourceRows));
+            "verify-source", () -> pair.scanWholeSource(Long.MAX_VALUE, sourceRows));
     try {
       pair.scanTarget(targetRows);
     } finally {

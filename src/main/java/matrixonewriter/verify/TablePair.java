@@ -14,6 +14,7 @@ import matrixonewriter.server.Sql;
 import matrixonewriter.server.TargetConnection;
 import matrixonewriter.source.Selection;
 import matrixonewriter.source.Snapshot;
+import matrixonewriter.source.SourceEngine;
 import matrixonewriter.source.SourceTable;
 import matrixonewriter.source.TableReader;
 import org.jspecify.annotations.Nullable;
@@ -58,14 +59,21 @@ public final class TablePair {
 
   /** Gives the number of rows. The columns are added to what the caller has selected. */
   public long scanSource(Selection selection, String condition, Consumer<Row> rows) {
+    return reader.scan(selection, condition, handler(selection, rows));
+  }
+
+  /** See {@link TableReader#scanWhole}. */
+  public long scanWholeSource(long most, Consumer<Row> rows) {
+    Selection selection = new Selection();
+    return reader.scanWhole(selection, most, handler(selection, rows));
+  }
+
+  private SourceEngine.RowHandler handler(Selection selection, Consumer<Row> rows) {
     Row row = new Row(sourceColumns, key, selection);
-    return reader.scan(
-        selection,
-        condition,
-        values -> {
-          row.read(values);
-          rows.accept(row);
-        });
+    return values -> {
+      row.read(values);
+      rows.accept(row);
+    };
   }
 
   /** A row's values are in the order of the columns. */

@@ -58,6 +58,11 @@ final class RowEncoder {
   }
 
   /** Follows {@link #checkSize}. */
+  boolean isLargeRow() {
+    return size.isLarge();
+  }
+
+  /** Follows {@link #checkSize}. */
   int largeRowBytes(long recordNumber) {
     return size.largeRowBytes(recordNumber);
   }

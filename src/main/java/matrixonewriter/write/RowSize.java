@@ -86,9 +86,13 @@ final class RowSize {
     statementBytes += bytes + (binary ? bytes : escapes);
   }
 
+  boolean isLarge() {
+    return statementBytes > 0 && 4 * encodedBytes >= memory.batchBytes();
+  }
+
   /** What the measured row needs of {@link MemoryBudget#largeRows}; 0 if it fits a batch. */
   int largeRowBytes(long recordNumber) {
-    if (statementBytes == 0 || 4 * encodedBytes < memory.batchBytes()) {
+    if (!isLarge()) {
       return 0;
     }
     // Once in the batch, once more while that grows or a value is unquoted, and in a statement.

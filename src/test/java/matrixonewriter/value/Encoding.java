@@ -34,10 +34,13 @@ final class Encoding {
     FieldBuffer buffer = new FieldBuffer();
     try {
       if (codec.encode(value, buffer)) {
- FieldBuffer again = new FieldBuffer();
- codec.encode(value, again);
- assertEquals(value instanceof byte[] ? new String((byte[]) value, UTF_8) : value.toString(), field(again), "a field that is said to be unchanged");
-}
+        FieldBuffer again = new FieldBuffer();
+        codec.encode(value, again);
+        assertEquals(
+            value instanceof byte[] ? new String((byte[]) value, UTF_8) : value.toString(),
+            field(again),
+            "a field that is said to be unchanged");
+      }
     } catch (Refusal e) {
       assertFalse(buffer.takeRounded());
       return "refused: " + e.getMessage();

@@ -1,21 +1,28 @@
 package matrixonewriter.source.mysql;
 
 import static java.util.Arrays.asList;
+import static java.util.Collections.emptyList;
+import static java.util.Collections.singletonList;
+import static java.util.stream.Collectors.toList;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import matrixonewriter.config.TableName;
+import matrixonewriter.schema.Column;
 import matrixonewriter.schema.TableDefinition;
 import matrixonewriter.server.Sql;
 import matrixonewriter.source.SourceCatalog;
 import matrixonewriter.source.SourceConnection;
 import matrixonewriter.source.SourceTable;
+import matrixonewriter.source.StaleSnapshotException;
 
 /** Reads the catalog of MySQL 5.7 or later, or of MariaDB. */
 final class MysqlCatalog extends SourceCatalog {
-  private static final String OF_TABLE = " WHERE table_schema = ? AND table_name = ?";
+  private static final String CREATED_AT = "UNIX_TIMESTAMP(create_time)";
   private static final String IS_TABLE = "table_type IN ('BASE TABLE', 'SYSTEM VERSIONED')";
   private static final Pattern NEXT_NUMBER = Pattern.compile("(?m)^(\\).*?) AUTO_INCREMENT=\\d+");
 
@@ -60,11 +67,54 @@ final class MysqlCatalog extends SourceCatalog {
     return objects;
   }
 
-  /** The definition is read first, so that any change during the other queries shows later. */
   @Override
   public SourceTable describe(TableName name) throws SQLException {
-    String definition = definition(name);
-    List<String> status = status(name);
+    return describeForReading(singletonList(name)).get(0);
+  }
+
+  /** The definitions are read first, so that any change during the other queries shows later. */
+  @Override
+  protected List<SourceTable> describeForReading(List<TableName> names) throws SQLException {
+    List<String> definitions = new ArrayList<>();
+    for (TableName name : names) {
+      definitions.add(definition(name));
+    }
+    Map<String, List<List<String>>> statuses =
+        rowsByTable(
+            names, CREATED_AT + ", table_comment, COALESCE(data_length, 0), engine", "tables", "");
+    Map<String, List<List<String>>> indexes =
+        rowsByTable(
+            names,
+            "index_name, CASE WHEN index_type IN ('FULLTEXT', 'SPATIAL') THEN index_type"
+                + " WHEN index_name = 'PRIMARY' THEN 'PRIMARY' WHEN non_unique = 0 THEN 'UNIQUE' ELSE 'PLAIN' END, column_name",
+            "statistics",
+            " ORDER BY index_name, seq_in_index");
+    Map<String, List<List<String>>> columns =
+        rowsByTable(names, MysqlColumns.FIELDS, "columns", " ORDER BY ordinal_position");
+    List<SourceTable> tables = new ArrayList<>();
+    for (TableName name : names) {
+      List<List<String>> status = statuses.get(name.name());
+      if (status == null) {
+        throw new StaleSnapshotException("the source's table was dropped while it was read");
+      }
+      tables.add(
+          describe(
+              name,
+              definitions.get(tables.size()),
+              status.get(0),
+              indexes.getOrDefault(name.name(), emptyList()),
+              new MysqlColumns(source, name).of(columns.getOrDefault(name.name(), emptyList()))));
+    }
+    return tables;
+  }
+
+  private static SourceTable describe(
+      TableName name,
+      String definition,
+      List<String> status,
+      List<List<String>> indexRows,
+      List<Column> columns)
+      throws SQLException {
     SourceTable.Storage storage =
         new SourceTable.Storage(
             Sql.name(name),
@@ -72,19 +122,10 @@ final class MysqlCatalog extends SourceCatalog {
             definition + status.get(0),
             Long.parseLong(status.get(2)),
             status.get(3).matches("(?i)InnoDB|RocksDB|TokuDB"));
-    List<List<String>> indexRows =
-        source.query(
-            "SELECT index_name, CASE WHEN index_type IN ('FULLTEXT', 'SPATIAL') THEN index_type"
-                + " WHEN index_name = 'PRIMARY' THEN 'PRIMARY' WHEN non_unique = 0 THEN 'UNIQUE'"
-                + " ELSE 'PLAIN' END, column_name FROM information_schema.statistics"
-                + OF_TABLE
-                + " ORDER BY index_name, seq_in_index",
-            name.database(),
-            name.name());
     // SHOW CREATE TABLE needs only SELECT, where MySQL 5.7's list of foreign keys needs more.
     return assemble(
         name,
-        new MysqlColumns(source, name).read(),
+        columns,
         indexRows,
         new TableDefinition(definition).foreignKeys(name),
         otherFeatures(definition),
@@ -95,17 +136,26 @@ final class MysqlCatalog extends SourceCatalog {
   protected boolean lockUnchanged(SourceTable table) throws SQLException {
     TableName name = table.table.name;
     source.query("SELECT 1 FROM " + table.from + " LIMIT 0");
-    return table.version.equals(definition(name) + status(name).get(0));
+    List<List<String>> status =
+        rowsByTable(singletonList(name), CREATED_AT, "tables", "").get(name.name());
+    return status != null && table.version.equals(definition(name) + status.get(0).get(0));
   }
 
-  private List<String> status(TableName name) throws SQLException {
-    return source
-        .query(
-            "SELECT UNIX_TIMESTAMP(create_time), table_comment, COALESCE(data_length, 0), engine FROM information_schema.tables"
-                + OF_TABLE,
-            name.database(),
-            name.name())
-        .get(0);
+  private Map<String, List<List<String>>> rowsByTable(
+      List<TableName> names, String fields, String view, String order) throws SQLException {
+    List<String> tables = names.stream().map(TableName::name).collect(toList());
+    return Sql.byTable(
+        tables,
+        source.query(
+            "SELECT "
+                + fields
+                + ", table_name FROM information_schema."
+                + view
+                + " WHERE table_schema = ? AND table_name"
+                + Sql.among(tables.size())
+                + order,
+            Stream.concat(Stream.of(names.get(0).database()), tables.stream())
+                .toArray(String[]::new)));
   }
 
   private static List<String> otherFeatures(String definition) {

@@ -19,6 +19,10 @@ import matrixonewriter.source.SourceConnection;
 
 /** Reads one table's columns, with their defaults as the server would store them. */
 final class MysqlColumns {
+  /** What {@link #of} needs of information_schema.columns. */
+  static final String FIELDS =
+      "column_name, column_type, is_nullable, extra, column_default IS NULL, column_default, column_comment, collation_name, version()";
+
   private final SourceConnection source;
   private final TableName table;
 
@@ -27,15 +31,9 @@ final class MysqlColumns {
     this.table = table;
   }
 
-  List<Column> read() throws SQLException {
+  List<Column> of(List<List<String>> rows) throws SQLException {
     List<Column> columns = new ArrayList<>();
-    for (List<String> row :
-        source.query(
-            "SELECT column_name, column_type, is_nullable, extra, column_default IS NULL, column_default,"
-                + " column_comment, collation_name, version() FROM information_schema.columns"
-                + " WHERE table_schema = ? AND table_name = ? ORDER BY ordinal_position",
-            table.database(),
-            table.name())) {
+    for (List<String> row : rows) {
       Column column = column(row);
       columns.add(mayMisstateDefault(column) ? withStoredDefault(column) : column);
     }

@@ -126,10 +126,18 @@ final class PostgresCatalog extends SourceCatalog {
         : "ONLY " + PostgresSql.name(name);
   }
 
-  /** A column of type oid holds large objects, unless its values show otherwise. */
   @Override
-  protected SourceTable describeForReading(TableName name) throws SQLException {
-    SourceTable table = describe(name);
+  protected List<SourceTable> describeForReading(List<TableName> names) throws SQLException {
+    List<SourceTable> tables = new ArrayList<>();
+    for (TableName name : names) {
+      tables.add(withLargeObjects(describe(name)));
+    }
+    return tables;
+  }
+
+  /** A column of type oid holds large objects, unless its values show otherwise. */
+  private SourceTable withLargeObjects(SourceTable described) throws SQLException {
+    SourceTable table = described;
     for (Column column : table.table.columns) {
       if (column.type.sql.equals("oid") && !table.table.rowKey().contains(column)) {
         String rows = "SELECT FROM " + table.from + " t WHERE t." + PostgresSql.name(column.name);
