@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import matrixonewriter.server.Trait;
@@ -304,5 +305,21 @@ class PublishIT extends DatabaseTest {
         .run(row(1, 2))
         .assertFails("nothing was published");
     assertEquals("1|1 2|2 3|3", db.text("SELECT id, code FROM u ORDER BY id"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"publish", "writeMode"})
+  void replacingRowsThatAreStillInMemoryKeepsTheirNulls(String key) {
+    db.execute("CREATE TABLE t (id INT PRIMARY KEY, code INT UNIQUE)");
+    List<Object[]> rows =
+        IntStream.range(0, 4600)
+            .mapToObj(id -> new Object[] {id, id % 97 == 0 ? null : id})
+            .collect(toList());
+    db.job().run(rows).assertOk(0);
+    for (int round = 0; round < 3; round++) {
+      db.job().with(key, key.equals("publish") ? "overwrite" : "replace").run(rows).assertOk(0);
+      assertEquals(
+          0, db.count("t WHERE id BETWEEN 25 AND 9000 AND (code IS NULL) <> (id % 97 = 0)"));
+    }
   }
 }

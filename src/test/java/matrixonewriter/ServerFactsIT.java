@@ -19,6 +19,7 @@ import matrixonewriter.server.Fault;
 import matrixonewriter.server.Trait;
 import matrixonewriter.testing.Commands;
 import matrixonewriter.testing.DatabaseTest;
+import matrixonewriter.testing.SourceTest;
 import matrixonewriter.testing.TestHost;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -267,6 +268,22 @@ class ServerFactsIT extends DatabaseTest {
     assertTrait(
         Trait.TUPLE_LISTS_EXPAND,
         db.text("EXPLAIN SELECT * FROM c WHERE (a, b) IN ((1, 2), (3, 4))").contains(" or "));
+  }
+
+  @Test
+  void aLargeDeleteMisplacesNullsUntilAFlush() {
+    assumeMatrixOne();
+    String fill = SourceTest.fill("c", "n, IF(n % 97 = 0, NULL, n)", 4600);
+    String misplaced = "c WHERE id BETWEEN 25 AND 9000 AND (code IS NULL) <> (id % 97 = 0)";
+    db.execute(
+        "CREATE TABLE c (id INT PRIMARY KEY, code INT UNIQUE)",
+        fill,
+        "DELETE FROM c WHERE 1 = 1",
+        fill,
+        "DELETE FROM c WHERE id BETWEEN 100 AND 4000");
+    assertTrait(Trait.LARGE_DELETE_MISPLACES_NULLS, db.count(misplaced) > 0);
+    db.execute("SELECT mo_ctl('dn', 'flush', '" + db.name + ".c')");
+    assertEquals(0, db.count(misplaced));
   }
 
   /** The writer never sends such a DELETE, on any server. */

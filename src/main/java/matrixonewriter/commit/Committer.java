@@ -12,6 +12,7 @@ import matrixonewriter.server.Catalog;
 import matrixonewriter.server.Fault;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
+import matrixonewriter.server.TableFlush;
 import matrixonewriter.server.TargetConnection;
 import matrixonewriter.write.RowCounts;
 
@@ -73,6 +74,10 @@ public final class Committer {
    * #isInDoubt}.
    */
   public RowCounts commit(String what, Retry retry) throws SQLException {
+    if (tables.stream().mapToLong(StagedTable::mostRemovedRows).sum() >= TableFlush.HARMLESS_ROWS) {
+      tables.forEach(table -> table.flush.start());
+      tables.forEach(table -> table.flush.await());
+    }
     retry.attempt(
         what,
         () ->

@@ -52,6 +52,10 @@ final class Merge {
     overwrite = publish == Publish.OVERWRITE ? new Overwrite(layout, rows) : null;
   }
 
+  boolean isOverwrite() {
+    return overwrite != null;
+  }
+
   boolean removesRows() {
     return overwrite != null || strategy.overwrites();
   }

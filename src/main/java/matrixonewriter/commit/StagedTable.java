@@ -23,6 +23,7 @@ import matrixonewriter.server.Privileges;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
 import matrixonewriter.server.Sql;
+import matrixonewriter.server.TableFlush;
 import matrixonewriter.server.TableSignature;
 import matrixonewriter.server.TargetConnection;
 import matrixonewriter.write.RouteProbe;
@@ -38,6 +39,7 @@ public final class StagedTable {
   public final TableSink sink;
 
   final Merge merge;
+  final TableFlush flush;
   private final Layout layout;
   private TargetTable target;
   private RowCounts written = RowCounts.ZERO;
@@ -69,6 +71,8 @@ public final class StagedTable {
             publish,
             sink);
     requirePrivileges(new Privileges(server, retry));
+    flush = new TableFlush(server, layout.dialect, layout.table, merge.removesRows());
+    flush.start();
   }
 
   private TargetTable create(
@@ -153,6 +157,13 @@ public final class StagedTable {
   /** Whether the server can apply so many rows in one transaction. */
   public synchronized boolean fitsOneTransaction() {
     return written.gained <= layout.quirks.maxRows && written.bytes <= layout.quirks.maxBytes;
+  }
+
+  /** With those of its unique indexes. An overwrite's are not known, and count as many. */
+  synchronized long mostRemovedRows() {
+    return merge.isOverwrite()
+        ? Integer.MAX_VALUE
+        : written.written * (1 + layout.table.keys.size());
   }
 
   boolean takesDuplicates() {

@@ -90,6 +90,11 @@ public enum Trait {
   INSERT_SELECT_SKIPS_KEY_CHECK(MATRIXONE_2),
   /** On such a table, an INSERT that suspects a repeat of a composite key gives a syntax error. */
   SUSPECTED_REPEAT_IS_SYNTAX_ERROR(MATRIXONE_2, MATRIXONE_3, MATRIXONE_UNTESTED),
+  /**
+   * After a transaction deletes 5,000 rows, some of them still in memory, queries can show NULLs in
+   * the wrong rows until the table is flushed.
+   */
+  LARGE_DELETE_MISPLACES_NULLS(MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
   /** An UPDATE stores a row that fails a CHECK. */
   UPDATE_SKIPS_CHECKS(MATRIXONE_4, MATRIXONE_UNTESTED),
   /** A load reads a TIMESTAMP in the server's zone, whatever the session's is. */

@@ -4,12 +4,15 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.concurrent.CompletableFuture;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.conflict.BatchPlan;
 import matrixonewriter.conflict.ConflictStrategy;
 import matrixonewriter.send.Key;
 import matrixonewriter.send.Layout;
 import matrixonewriter.server.Fault;
+import matrixonewriter.server.TableFlush;
+import matrixonewriter.server.Threads;
 import matrixonewriter.value.Values;
 import org.jspecify.annotations.Nullable;
 
@@ -24,12 +27,14 @@ final class BatchWriter implements BatchConsumer {
   private final Layout layout;
   private final ConflictStrategy strategy;
   private final BatchPlanner planner;
+  private final CompletableFuture<Boolean> firstFlush;
   private volatile RowCounts totals = RowCounts.ZERO;
 
   BatchWriter(WriterContext context) {
     this.context = context;
     layout = context.table.layout;
     strategy = context.table.strategy;
+    firstFlush = context.table.flush.startOnce();
     planner =
         new BatchPlanner(
             context.table.routes, strategy, context.table.plan.server, context.table.staged);
@@ -53,7 +58,15 @@ final class BatchWriter implements BatchConsumer {
     while (next < count || !recorded) {
       int end = Math.min(count, next + size);
       try {
+        boolean large = (end - next) * (1L + layout.table.keys.size()) >= TableFlush.HARMLESS_ROWS;
+        if (large) {
+          Threads.await(firstFlush);
+        }
         BatchPlan plan = retry.commit(next, end);
+        if (large && plan.gained() < end - next) {
+          // Other sessions' rows gather in memory meanwhile.
+          context.table.flush.start();
+        }
         count(batch, plan);
         next = plan.to;
         recorded = true;

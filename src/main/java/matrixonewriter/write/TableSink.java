@@ -11,6 +11,7 @@ import matrixonewriter.send.Route;
 import matrixonewriter.send.Routes;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
+import matrixonewriter.server.TableFlush;
 import matrixonewriter.server.TableSignature;
 
 /** One table, ready to be written to, and what all of its writers share. */
@@ -37,6 +38,7 @@ public final class TableSink {
   final Concurrency concurrency;
   final Neighbours neighbours;
   final BatchPool pool;
+  final TableFlush flush;
   private final ScratchTrial scratch;
   final AtomicInteger batchesInFlight = new AtomicInteger();
 
@@ -66,6 +68,7 @@ public final class TableSink {
     concurrency = new Concurrency(routes, layout.isKeyed() || layout.orderMatters(), oneAtATime);
     neighbours = new Neighbours(routes, layout.isKeyed() && !staged, runtime);
     pool = new BatchPool(layout, runtime.memory);
+    flush = new TableFlush(server, layout.dialect, layout.table, strategy.overwrites());
   }
 
   /** The most rows of this layout that one plan may cover within the heap's budget. */
