@@ -169,13 +169,15 @@ class WholeSourceIT extends SourceTest {
   @ParameterizedTest
   @CsvSource({"MYSQL, `", "POSTGRESQL, \""})
   void aNameThatLooksLikeAJdbcEscapeStaysAName(SourceDb.Kind kind, String quote) throws Exception {
-    String table = "CREATE TABLE `{fn now()}` (`{d '?'}` INT PRIMARY KEY, `a\\` INT, at INT)";
+    String table =
+        "CREATE TABLE `{fn now()}` (`{fn pi()}?` INT PRIMARY KEY, `{d '?'}` INT, `a\\` INT, at INT)";
     source =
         new SourceDb(
             kind,
             table.replace("`", quote),
-            "INSERT INTO `{fn now()}` VALUES (1, 2, 3)".replace("`", quote));
+            "INSERT INTO `{fn now()}` VALUES (1, 2, 3, 4)".replace("`", quote));
     copyAndVerify();
+    source.execute("UPDATE `{fn now()}` SET at = 5".replace("`", quote));
     command("sync", "--cursor", "at").assertOk(0).assertLogs("{fn now()}: updated from");
     assertTrue(db.rows("SHOW TABLES").contains("{fn now()}"));
   }

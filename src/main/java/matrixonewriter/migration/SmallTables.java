@@ -1,17 +1,15 @@
 package matrixonewriter.migration;
 
-import static java.util.Collections.singleton;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.HashSet;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
-import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -121,9 +119,7 @@ final class SmallTables {
     rows.forEach(
         (table, count) ->
             unlike.add("SELECT COUNT(*) - " + count + " FROM " + target.name(table.name)));
-    Set<Long> differences = new HashSet<>();
-    connection.stream(unlike.toString(), row -> differences.add(row.getLong(1)));
-    return differences.equals(singleton(0L));
+    return connection.values(unlike.toString()).equals(Collections.nCopies(rows.size(), "0"));
   }
 
   private void compare(List<SourceTable> group) {

@@ -15,7 +15,6 @@ import matrixonewriter.config.TableName;
 import matrixonewriter.server.Sql;
 import matrixonewriter.server.SqlBuffer;
 import matrixonewriter.server.TargetConnection;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Rows that are on the server already, known as s, and the statements that apply them to the
@@ -155,11 +154,8 @@ public final class JoinedRows {
     boolean byLabel = assigned.column.type.is(ENUM);
     String operand = "s." + name(field);
     String text = "CAST(" + (byLabel ? operand : assigned.comparable(operand)) + " AS CHAR)";
-    List<@Nullable String> values = new ArrayList<>();
-    connection.stream(
-        "SELECT DISTINCT " + text + " FROM " + source + " WHERE " + picked,
-        row -> values.add(row.getString(1)));
-    for (String value : values) {
+    for (String value :
+        connection.values("SELECT DISTINCT " + text + " FROM " + source + " WHERE " + picked)) {
       SqlBuffer assignment = new SqlBuffer().sql(name(field) + " = ");
       if (value == null) {
         assignment.sql("NULL");

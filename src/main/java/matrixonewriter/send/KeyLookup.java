@@ -3,7 +3,6 @@ package matrixonewriter.send;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
+import matrixonewriter.server.RowHandler;
 import matrixonewriter.server.Sql;
 import matrixonewriter.server.TargetConnection;
 import matrixonewriter.server.Trait;
@@ -87,7 +87,7 @@ public final class KeyLookup {
     sought.remove(null);
     // A key has one holder, so what an earlier key has found need not be asked for again.
     found.forEach(stored -> sought.remove(key.valueIn(stored)));
-    TargetConnection.RowHandler collect =
+    RowHandler collect =
         result -> {
           @Nullable String[] stored = read(result, wanted);
           if (chosen.length == 1 && !key.exact) {
@@ -128,10 +128,10 @@ public final class KeyLookup {
     }
   }
 
-  private @Nullable String[] read(ResultSet result, int[] wanted) throws SQLException {
+  private @Nullable String[] read(byte[] @Nullable [] result, int[] wanted) {
     @Nullable String[] stored = new String[layout.fields.size()];
     for (int column = 0; column < wanted.length; column++) {
-      byte[] value = result.getBytes(column + 1);
+      byte[] value = result[column];
       stored[wanted[column]] = value == null ? null : encode(value, wanted[column]);
     }
     return stored;

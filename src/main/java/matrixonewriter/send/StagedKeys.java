@@ -1,6 +1,8 @@
 package matrixonewriter.send;
 
-import java.sql.ResultSet;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import java.sql.SQLException;
 import java.util.Arrays;
 import matrixonewriter.config.WriterException;
@@ -8,6 +10,7 @@ import matrixonewriter.schema.Table;
 import matrixonewriter.server.Sql;
 import matrixonewriter.server.TargetConnection;
 import matrixonewriter.value.Refusal;
+import org.jspecify.annotations.Nullable;
 
 /** A run of a staging table's rows, read back with just the fields that planning needs. */
 public final class StagedKeys {
@@ -43,10 +46,10 @@ public final class StagedKeys {
         result -> add(result, target, compared));
   }
 
-  private void add(ResultSet result, Layout target, int[] compared) throws SQLException {
+  private void add(byte[] @Nullable [] result, Layout target, int[] compared) {
     for (int field = 0; field < target.fields.size(); field++) {
       int column = Arrays.binarySearch(compared, field);
-      byte[] value = column < 0 ? null : result.getBytes(column + 1);
+      byte[] value = column < 0 ? null : result[column];
       if (value == null) {
         rows.buffer.putNull();
         if (field == target.autoIncrement) {
@@ -61,8 +64,9 @@ public final class StagedKeys {
       }
       rows.endField(field);
     }
-    numbers[rows.count()] = result.getLong(compared.length + 1);
-    rows.deletes.set(rows.count(), result.getInt(compared.length + 2) == 1);
+    numbers[rows.count()] =
+        Long.parseLong(new String(requireNonNull(result[compared.length]), UTF_8));
+    rows.deletes.set(rows.count(), requireNonNull(result[compared.length + 1])[0] == '1');
     rows.endRow();
   }
 

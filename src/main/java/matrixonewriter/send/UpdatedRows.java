@@ -3,11 +3,11 @@ package matrixonewriter.send;
 import static java.util.stream.Collectors.toList;
 
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import matrixonewriter.server.Sql;
 import matrixonewriter.server.TargetConnection;
 import matrixonewriter.server.Trait;
+import org.jspecify.annotations.Nullable;
 
 /** Holds updated rows to their table's CHECK clauses, where the server does not. */
 public final class UpdatedRows {
@@ -54,17 +54,17 @@ public final class UpdatedRows {
                 .filter(column -> !column.generated)
                 .map(column -> column.name)
                 .collect(toList()));
-    List<String> plan = new ArrayList<>();
-    connection.stream(
-        "EXPLAIN INSERT INTO "
-            + layout.sqlName()
-            + " ("
-            + columns
-            + ") SELECT "
-            + columns
-            + " FROM "
-            + layout.sqlName(),
-        line -> plan.add(line.getString(1)));
-    return plan.stream().anyMatch(line -> line.contains("_check_constraint_assert"));
+    List<@Nullable String> plan =
+        connection.values(
+            "EXPLAIN INSERT INTO "
+                + layout.sqlName()
+                + " ("
+                + columns
+                + ") SELECT "
+                + columns
+                + " FROM "
+                + layout.sqlName());
+    return plan.stream()
+        .anyMatch(line -> String.valueOf(line).contains("_check_constraint_assert"));
   }
 }

@@ -1,5 +1,7 @@
 package matrixonewriter.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
 import com.mysql.cj.NativeSession;
@@ -9,7 +11,6 @@ import com.mysql.cj.exceptions.CJException;
 import com.mysql.cj.jdbc.JdbcConnection;
 import com.mysql.cj.jdbc.JdbcStatement;
 import com.mysql.cj.jdbc.exceptions.SQLExceptionsMapping;
-import com.mysql.cj.protocol.a.NativeConstants;
 import com.mysql.cj.protocol.a.NativePacketPayload;
 import com.mysql.cj.protocol.a.result.OkPacket;
 import java.io.ByteArrayInputStream;
@@ -42,11 +43,6 @@ public final class TargetConnection implements AutoCloseable {
   /** Something to do with a prepared statement. */
   public interface StatementWork<T> {
     T with(PreparedStatement statement) throws SQLException;
-  }
-
-  /** Something to do with the row at which a result stands. */
-  public interface RowHandler {
-    void take(ResultSet row) throws SQLException;
   }
 
   private interface Call<T> {
@@ -102,17 +98,10 @@ public final class TargetConnection implements AutoCloseable {
 
   /** Runs a statement that returns no rows, straight from its bytes, and gives its row count. */
   public long execute(SqlBuffer sql) throws SQLException {
-    // With query attributes, the command is followed by their count and by one set of them.
-    boolean attributes = session.getServerSession().supportsQueryAttributes();
-    sql.bytes[0] = NativeConstants.COM_QUERY;
-    sql.bytes[1] = attributes ? 0 : (byte) ' ';
-    sql.bytes[2] = attributes ? 1 : (byte) ' ';
-    NativePacketPayload packet = new NativePacketPayload(sql.bytes);
-    packet.setPosition(sql.end);
     return timed(
         () -> {
           try {
-            NativePacketPayload reply = session.getProtocol().sendCommand(packet, false, 0);
+            NativePacketPayload reply = new ResultPackets(session).send(sql);
             return OkPacket.parse(reply, session.getServerSession()).getUpdateCount();
           } catch (CJException e) {
             throw SQLExceptionsMapping.translateException(e);
@@ -122,28 +111,28 @@ public final class TargetConnection implements AutoCloseable {
 
   /** Hands over a query's rows one at a time, so that they take no memory. */
   public void stream(String sql, RowHandler handler) throws SQLException {
-    try (Statement statement = jdbc.createStatement()) {
-      statement.setEscapeProcessing(false);
-      statement.setFetchSize(Integer.MIN_VALUE);
-      timed(
-          () -> {
-            try (ResultSet results = statement.executeQuery(sql)) {
-              while (results.next()) {
-                handler.take(results);
-              }
-            } catch (SQLException e) {
-              throw Fault.plain(e);
-            }
-            return true;
-          });
-    }
+    timed(
+        () -> {
+          ResultPackets.stream(jdbc, sql, handler);
+          return true;
+        });
+  }
+
+  /** The first value of each row, of SQL that the driver leaves as it is. */
+  public List<@Nullable String> values(String sql) throws SQLException {
+    List<@Nullable String> values = new ArrayList<>();
+    stream(
+        sql,
+        row -> {
+          byte[] value = row[0];
+          values.add(value == null ? null : new String(value, UTF_8));
+        });
+    return values;
   }
 
   /** The one number that a query such as SELECT COUNT(*) gives. */
   public long queryNumber(String sql) throws SQLException {
-    long[] number = {0};
-    stream(sql, row -> number[0] = row.getLong(1));
-    return number[0];
+    return Long.parseLong(requireNonNull(values(sql).get(0)));
   }
 
   public long update(String sql, @Nullable Object... parameters) throws SQLException {

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
+import matrixonewriter.server.RowHandler;
 
 /** One connection to a source, for one thread at a time. */
 public final class SourceConnection {
@@ -78,8 +79,7 @@ public final class SourceConnection {
   }
 
   /** Gives the number of rows. {@code rest} follows the select list. */
-  long stream(Selection selection, String rest, SourceEngine.RowHandler handler)
-      throws SQLException {
+  long stream(Selection selection, String rest, RowHandler handler) throws SQLException {
     long[] rows = {0};
     return awaiting(
         () -> {

@@ -4,15 +4,11 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import matrixonewriter.server.RowHandler;
 import org.jspecify.annotations.Nullable;
 
 /** A kind of source database. Each has a package of its own, and no other code tells them apart. */
 public interface SourceEngine {
-  /** Takes a row as the bytes that the server sent: text as UTF-8. The outer array is reused. */
-  interface RowHandler {
-    void take(byte[] @Nullable [] row);
-  }
-
   /** What a session that has been silent is doing. */
   enum Activity {
     WORKING,

@@ -10,6 +10,7 @@ import java.util.StringJoiner;
 import java.util.function.Supplier;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.schema.Column;
+import matrixonewriter.server.RowHandler;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one table of a snapshot. */
@@ -136,7 +137,7 @@ public final class TableReader {
     }
     int[] places = selectKey(selection);
     byte[][][] lastKey = new byte[1][][];
-    SourceEngine.RowHandler handler =
+    RowHandler handler =
         row -> {
           byte[][] own = pick(row, places);
           lastKey[0] = own;
@@ -155,7 +156,7 @@ public final class TableReader {
   }
 
   /** Reads what is selected of the rows that meet the condition, and gives their number. */
-  public long scan(Selection selection, String condition, SourceEngine.RowHandler handler) {
+  public long scan(Selection selection, String condition, RowHandler handler) {
     return snapshot.read(
         source, connection -> connection.stream(selection, from + condition, handler));
   }
@@ -164,7 +165,7 @@ public final class TableReader {
    * Reads all rows, and gives their number once a count has confirmed it. If there are more than
    * {@code most}, it reads none and gives a greater number.
    */
-  public long scanWhole(Selection selection, long most, SourceEngine.RowHandler handler) {
+  public long scanWhole(Selection selection, long most, RowHandler handler) {
     return snapshot.read(
         source,
         connection -> {

@@ -3,6 +3,7 @@ package matrixonewriter.verify;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.io.NumberInput;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -138,7 +139,8 @@ enum Canonicalizer implements UnaryOperator<byte[]> {
   private static byte[] bits(byte[] text, boolean single) {
     try {
       String digits = new String(text, ISO_8859_1);
-      double number = single ? Float.parseFloat(digits) : Double.parseDouble(digits);
+      double number =
+          single ? NumberInput.parseFloat(digits, true) : NumberInput.parseDouble(digits, true);
       // Adding zero makes -0 into 0, which is how SQL compares them.
       return ByteBuffer.allocate(Double.BYTES).putDouble(number + 0.0).array();
     } catch (NumberFormatException e) {

@@ -1,6 +1,5 @@
 package matrixonewriter.verify;
 
-import java.util.Arrays;
 import java.util.BitSet;
 
 /**
@@ -12,6 +11,8 @@ final class Checksums {
 
   private final long[] sums = new long[BUCKETS];
   private final long[] counts = new long[BUCKETS];
+  private long rows;
+  private long sum;
 
   static int bucket(Row row) {
     return (int) row.keyHash & (BUCKETS - 1);
@@ -20,10 +21,16 @@ final class Checksums {
   void add(Row row) {
     sums[bucket(row)] += row.hash;
     counts[bucket(row)]++;
+    rows++;
+    sum += row.hash;
   }
 
   long rows() {
-    return Arrays.stream(counts).sum();
+    return rows;
+  }
+
+  boolean isLike(Checksums other) {
+    return rows == other.rows && sum == other.sum;
   }
 
   BitSet bucketsUnlike(Checksums other) {

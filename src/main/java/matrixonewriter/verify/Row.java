@@ -56,14 +56,26 @@ public final class Row {
 
   private static long hash(byte[] value) {
     long hash = mix(SEED, value.length);
-    long word = 0;
-    for (int at = 0; at < value.length; at++) {
-      word = (word << Byte.SIZE) | (value[at] & 0xFF);
-      if (at % Long.BYTES == Long.BYTES - 1) {
-        hash = mix(hash, word);
-      }
+    int at = 0;
+    for (; at + Long.BYTES <= value.length; at += Long.BYTES) {
+      hash =
+          mix(
+              hash,
+              ((long) fourBytes(value, at) << Integer.SIZE)
+                  ^ Integer.toUnsignedLong(fourBytes(value, at + Integer.BYTES)));
     }
-    return mix(hash, word);
+    long rest = 0;
+    for (; at < value.length; at++) {
+      rest = (rest << Byte.SIZE) | (value[at] & 0xFF);
+    }
+    return mix(hash, rest);
+  }
+
+  private static int fourBytes(byte[] value, int at) {
+    return (value[at] << 24)
+        | ((value[at + 1] & 0xFF) << 16)
+        | ((value[at + 2] & 0xFF) << 8)
+        | (value[at + 3] & 0xFF);
   }
 
   /** Multiplying carries each bit upwards, and shifting brings it down again. */

@@ -32,11 +32,11 @@ final class TableComparison {
 
     scanBoth(source::add, target::add);
 
-    BitSet unlike = source.bucketsUnlike(target);
-    if (unlike.isEmpty()) {
+    if (source.isLike(target)) {
       return new Verdict(table, Verdict.Kind.EQUAL, "equal, " + rows(source));
     }
 
+    BitSet unlike = source.bucketsUnlike(target);
     BitSet sample = source.sample(unlike, target, SAMPLE_VALUES / pair.names.size());
     Differences differences = new Differences(pair.names, pair.key);
     scanBoth(collector(sample, differences, 1), collector(sample, differences, -1));

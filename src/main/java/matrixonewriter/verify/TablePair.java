@@ -9,15 +9,13 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import matrixonewriter.config.TableName;
 import matrixonewriter.schema.Column;
+import matrixonewriter.server.RowHandler;
 import matrixonewriter.server.Server;
 import matrixonewriter.server.Sql;
-import matrixonewriter.server.TargetConnection;
 import matrixonewriter.source.Selection;
 import matrixonewriter.source.Snapshot;
-import matrixonewriter.source.SourceEngine;
 import matrixonewriter.source.SourceTable;
 import matrixonewriter.source.TableReader;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Some columns of a table and of its copy, read so that equal values get equal hashes. Nothing is
@@ -68,7 +66,7 @@ public final class TablePair {
     return reader.scanWhole(selection, most, handler(selection, rows));
   }
 
-  private SourceEngine.RowHandler handler(Selection selection, Consumer<Row> rows) {
+  private RowHandler handler(Selection selection, Consumer<Row> rows) {
     Row row = new Row(sourceColumns, key, selection);
     return values -> {
       row.read(values);
@@ -80,12 +78,8 @@ public final class TablePair {
   public void scanTarget(Consumer<Row> rows) throws SQLException {
     Selection selection = new Selection();
     Row row = new Row(targetColumns, key, selection);
-    byte[] @Nullable [] values = new byte[selection.size()][];
-    TargetConnection.RowHandler handler =
-        result -> {
-          for (int place = 0; place < values.length; place++) {
-            values[place] = result.getBytes(place + 1);
-          }
+    RowHandler handler =
+        values -> {
           row.read(values);
           rows.accept(row);
         };

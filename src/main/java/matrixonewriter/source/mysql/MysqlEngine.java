@@ -7,7 +7,6 @@ import com.mysql.cj.conf.PropertyKey;
 import com.mysql.cj.jdbc.JdbcConnection;
 import com.mysql.cj.jdbc.NonRegisteringDriver;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Arrays;
@@ -16,6 +15,8 @@ import java.util.Properties;
 import matrixonewriter.config.JdbcUrl;
 import matrixonewriter.server.DriverOptions;
 import matrixonewriter.server.Fault;
+import matrixonewriter.server.ResultPackets;
+import matrixonewriter.server.RowHandler;
 import matrixonewriter.source.DataxReader;
 import matrixonewriter.source.Selection;
 import matrixonewriter.source.SourceCatalog;
@@ -133,21 +134,7 @@ public final class MysqlEngine implements SourceEngine {
   @Override
   public void stream(Connection jdbc, String query, Selection selection, RowHandler handler)
       throws SQLException {
-    try (Statement statement = jdbc.createStatement()) {
-      // Connector/J hands over each row as it arrives only with this size.
-      statement.setFetchSize(Integer.MIN_VALUE);
-      try (ResultSet results = statement.executeQuery(query)) {
-        byte[] @Nullable [] row = new byte[selection.size()][];
-        while (results.next()) {
-          for (int place = 0; place < row.length; place++) {
-            row[place] = results.getBytes(place + 1);
-          }
-          handler.take(row);
-        }
-      }
-    } catch (SQLException e) {
-      throw Fault.plain(e);
-    }
+    ResultPackets.stream(jdbc, query, handler);
   }
 
   @Override

@@ -43,8 +43,8 @@ final class MysqlSql implements SourceSql {
         return name + " + 0";
       case FLOAT:
       case DOUBLE:
-        // The server shows a FLOAT with six digits, and a DOUBLE with all that it has.
-        return name + " + 0E0";
+        // The server shows a FLOAT with six digits, and only a plain DOUBLE with all that it has.
+        return column.type.is(DOUBLE) && column.type.size <= 0 ? name : name + " + 0E0";
       case INSTANT:
         return "CONCAT(" + name + ", '+00:00')";
       default:

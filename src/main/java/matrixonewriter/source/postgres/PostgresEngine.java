@@ -4,6 +4,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Properties;
+import matrixonewriter.server.RowHandler;
 import matrixonewriter.source.DataxReader;
 import matrixonewriter.source.Selection;
 import matrixonewriter.source.SourceCatalog;
