@@ -94,7 +94,9 @@ public final class Server implements AutoCloseable {
         true,
         connection -> {
           storage.require(connection, info(), true);
-          return work.on(connection);
+          T result = work.on(connection);
+          storage.noteAnswer(connection);
+          return result;
         });
   }
 

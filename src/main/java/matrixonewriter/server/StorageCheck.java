@@ -34,6 +34,7 @@ final class StorageCheck {
 
   private final TrialTables trials;
   private volatile long settledAt = System.nanoTime();
+  private volatile long vouchedUntil = System.nanoTime();
 
   StorageCheck(TrialTables trials) {
     this.trials = trials;
@@ -42,6 +43,14 @@ final class StorageCheck {
   /** The server may be restarting. */
   void noteLostConnection() {
     settledAt = System.nanoTime() + REFRESH_NANOS;
+    vouchedUntil = System.nanoTime();
+  }
+
+  /** A connection has just been answered, so its node has not restarted since it was checked. */
+  void noteAnswer(TargetConnection connection) {
+    if (connection.storage.hasStored) {
+      vouchedUntil = System.nanoTime() + 2 * FRESH_NANOS;
+    }
   }
 
   /**
@@ -55,12 +64,15 @@ final class StorageCheck {
         || (forBatches && beginsInTime(connection, state))) {
       return;
     }
+    boolean oneNode = false;
     if (!state.checked || System.nanoTime() - state.checkedAt > 2 * FRESH_NANOS) {
       // This makes the node ask at once where the storage is.
-      connection.query("SHOW BACKEND SERVERS");
+      oneNode = connection.query("SHOW BACKEND SERVERS").size() == 1;
     }
     if (!state.checked) {
-      state.hasStored = trials.prove(connection, server);
+      // Sixteen trials would take a short job's time. The only node has had no time to restart.
+      state.hasStored =
+          (oneNode && vouchedUntil - System.nanoTime() > 0) || trials.prove(connection, server);
       if (!state.hasStored && settledAt - System.nanoTime() > 0) {
         throw notYet(
             "this user may not create a table to try that, so the writer waits 10 s after a lost connection",
