@@ -226,7 +226,7 @@ class DropInIT extends DatabaseTest {
     Function<String, Relay.Fate> recorder =
         packet -> {
           if (packet.matches("(?s).{0,3}INSERT INTO .*`t` .* VALUES \\(\\d.*")) {
-            sizes.add(packet.split("\\(\\d+, '").length - 1);
+            sizes.add(packet.split("\\(\\d+,'").length - 1);
           }
           return Relay.Fate.PASS;
         };

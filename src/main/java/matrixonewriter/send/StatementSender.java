@@ -2,7 +2,7 @@ package matrixonewriter.send;
 
 import static java.util.stream.Collectors.joining;
 
-import java.sql.PreparedStatement;
+import com.mysql.cj.jdbc.JdbcPreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -66,7 +66,7 @@ final class StatementSender {
     String values =
         layout.fields.stream()
             .map(Placeholders::placeholder)
-            .collect(joining(", ", "VALUES (", ")"));
+            .collect(joining(",", "VALUES (", ")"));
     for (Action chunk : bySize(action, bySelect ? 1 : statementRows)) {
       // The driver would hold several copies of a large row.
       if (bySelect || rows.bytes(chunk.rows[0]) > statementBytes) {
@@ -74,17 +74,18 @@ final class StatementSender {
       } else {
         connection.prepared(
             sql.head(action) + values + sql.tail(action),
-            statement -> executeBatch(statement, chunk.rows));
+            statement -> executeBatch(statement.unwrap(JdbcPreparedStatement.class), chunk.rows));
       }
     }
   }
 
   /** With rewriteBatchedStatements, the driver sends the batch as one statement. */
-  private int[] executeBatch(PreparedStatement statement, int[] chosen) throws SQLException {
+  private int[] executeBatch(JdbcPreparedStatement statement, int[] chosen) throws SQLException {
+    Placeholders placeholders = new Placeholders();
     for (int row : chosen) {
       for (int field = 0, start = rows.start(row); field < layout.fields.size(); field++) {
         start =
-            Placeholders.bind(statement, field + 1, layout.fields.get(field), rows.buffer, start);
+            placeholders.bind(statement, field + 1, layout.fields.get(field), rows.buffer, start);
       }
       statement.addBatch();
     }

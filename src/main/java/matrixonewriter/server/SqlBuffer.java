@@ -98,6 +98,10 @@ public final class SqlBuffer {
     return sql('\'');
   }
 
+  public byte[] toBytes() {
+    return Arrays.copyOfRange(bytes, HEAD, end);
+  }
+
   @Override
   public String toString() {
     return new String(bytes, HEAD, size(), UTF_8);
