@@ -53,7 +53,7 @@ class CommandModelIT extends SourceTest {
   void theCopyIsTheSourceAsOfSomeCommit(int seed) throws Exception {
     Random random = new Random(seed * 7919L);
     source = new SourceDb(SourceDb.Kind.values()[seed % 2]);
-    model = new RandomSource(source, new Random(random.nextLong()));
+    model = new RandomSource(source, new Random(random.nextLong()), seed % 4 == 1 || seed % 4 == 2);
     try (Relay target = new Relay(this::judge);
         SourceRelay from = new SourceRelay(source, this::cutSource)) {
       boolean wholeCopy = false;
@@ -64,7 +64,7 @@ class CommandModelIT extends SourceTest {
                 ? Fault.NONE
                 : round == 0 ? Fault.KILL : Fault.values()[1 + random.nextInt(4)];
         packetsToFault.set(
-            1 + random.nextInt(fault == Fault.LOSE_REPLY ? 16 : migrates ? 180 : 350));
+            1 + random.nextInt(fault == Fault.LOSE_REPLY ? 16 : migrates ? 120 : 350));
         sourceCutAt.set(from.received.get() + random.nextInt(200_000));
         ProcessBuilder command =
             through(

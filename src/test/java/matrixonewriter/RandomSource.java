@@ -31,10 +31,11 @@ final class RandomSource {
   private final int rows;
   private int next;
 
-  RandomSource(SourceDb source, Random random) throws SQLException {
+  /** Tables that are not {@code large} are copied in groups. */
+  RandomSource(SourceDb source, Random random, boolean large) throws SQLException {
     this.source = source;
     this.random = random;
-    rows = 2500 + random.nextInt(2500);
+    rows = (large ? 10_100 : 2500) + random.nextInt(2500);
     next = rows;
     for (int number = 0, count = 3 + random.nextInt(2); number < count; number++) {
       String key = number == 0 ? "id" : KEYS.get(random.nextInt(KEYS.size()));

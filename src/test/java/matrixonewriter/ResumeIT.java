@@ -13,6 +13,7 @@ import matrixonewriter.testing.SourceDb;
 import matrixonewriter.testing.SourceTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -102,14 +103,20 @@ class ResumeIT extends SourceTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"CREATE TABLE IF NOT EXISTS", "complete = 0", CHECKPOINT, "complete = 1"})
-  void aLostReplyToACommitIsSurvived(String statement) throws Exception {
-    mysql("CREATE TABLE t (id INT)", fill("t", "n", 5000));
+  @CsvSource({
+    "CREATE TABLE IF NOT EXISTS, 50",
+    "complete = 1, 50",
+    "complete = 0, 12000",
+    CHECKPOINT + ", 12000",
+    "complete = 1, 12000"
+  })
+  void aLostReplyToACommitIsSurvived(String statement, int rows) throws Exception {
+    mysql("CREATE TABLE t (id INT)", fill("t", "n", rows));
     try (Relay relay = Relay.atCommitAfter(statement, Relay.Fate.LOSE_REPLY)) {
       Commands.run(through(null, relay.url(db), "migrate")).assertOk(0);
       assertEquals(1, relay.faults.get());
     }
-    assertEquals("5000|5000", rowsAndKeys());
+    assertEquals(rows + "|" + rows, rowsAndKeys());
   }
 
   @Test

@@ -1,6 +1,7 @@
 package matrixonewriter.schema;
 
 import static java.util.Collections.singletonList;
+import static java.util.stream.Collectors.joining;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 
@@ -73,5 +74,15 @@ class TableDefinitionTest {
   })
   void trustsTheDirectLoadOnlyOnTestedLines(String version, boolean trusted) {
     assertEquals(trusted, Dialect.of(version).has(Trait.DIRECT_LOAD));
+  }
+
+  @Test
+  void findsTheUniqueKeysWithThePrimaryOneFirst() {
+    TableDefinition definition =
+        new TableDefinition(
+            "CREATE TABLE `t` (\n`a` int COMMENT 'UNIQUE KEY (`a`)',\nUNIQUE KEY `x``,y` (`b`,`a`) USING BTREE,\nKEY `k` (`a`),\nUNIQUE KEY (`c`),\nPRIMARY KEY (`a`, `c`)\n)");
+    assertEquals(
+        "PRIMARY[a, c] x`,y[b, a] c[c]",
+        definition.uniqueKeys().stream().map(key -> key.name + key.columns).collect(joining(" ")));
   }
 }

@@ -11,6 +11,7 @@ import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.ZoneId;
+import java.util.Locale;
 import java.util.Random;
 import java.util.TimeZone;
 import java.util.TreeSet;
@@ -167,5 +168,37 @@ class CodecPropertyTest {
                 "2022-11-06 01:30:00")
             .map(text -> encode(codec, text))
             .collect(joining("|")));
+  }
+
+  /** Slashes, and a comma before the fraction, take a date to the regular expressions. */
+  @Test
+  void usualDatesAndTimesEndAsOtherSpellingsDo() {
+    Codecs codecs = new Codecs(Dialect.MATRIXONE_4, false, DateFormats.NONE, second -> 3600);
+    for (String type : asList("date", "datetime", "datetime(6)", "timestamp(3)", "time(2)")) {
+      Codec codec = codecs.of(Column.of("v", MysqlTypes.parse(type)), false);
+      for (int round = 0; round < 5000; round++) {
+        String day =
+            String.format(
+                Locale.ROOT,
+                "%04d-%02d-%02d ",
+                1960 + random.nextInt(99),
+                random.nextInt(14),
+                random.nextInt(33));
+        String time =
+            String.format(
+                Locale.ROOT,
+                "%02d:%02d:%02d.%d",
+                random.nextInt(26),
+                random.nextInt(62),
+                random.nextInt(62),
+                random.nextInt(1 << random.nextInt(30)));
+        String text =
+            type.startsWith("time(") ? time : day + time + (random.nextBoolean() ? "" : "+00:00");
+        assertEquals(
+            outcome(codec, text.replace('-', '/').replace('.', ',')),
+            outcome(codec, text),
+            type + " " + text);
+      }
+    }
   }
 }
