@@ -195,8 +195,8 @@ class CodecPropertyTest {
         String text =
             type.startsWith("time(") ? time : day + time + (random.nextBoolean() ? "" : "+00:00");
         assertEquals(
-            outcome(codec, text.replace('-', '/').replace('.', ',')),
-            outcome(codec, text),
+            encode(codec, text.replace('-', '/').replace('.', ',')),
+            encode(codec, text),
             type + " " + text);
       }
     }
