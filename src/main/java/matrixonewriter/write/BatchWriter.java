@@ -4,7 +4,6 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.StringJoiner;
-import java.util.concurrent.CompletableFuture;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.conflict.BatchPlan;
 import matrixonewriter.conflict.ConflictStrategy;
@@ -27,14 +26,14 @@ final class BatchWriter implements BatchConsumer {
   private final Layout layout;
   private final ConflictStrategy strategy;
   private final BatchPlanner planner;
-  private final CompletableFuture<Boolean> firstFlush;
+
   private volatile RowCounts totals = RowCounts.ZERO;
 
   BatchWriter(WriterContext context) {
     this.context = context;
     layout = context.table.layout;
     strategy = context.table.strategy;
-    firstFlush = context.table.flush.startOnce();
+
     planner =
         new BatchPlanner(
             context.table.routes, strategy, context.table.plan.server, context.table.staged);
@@ -60,7 +59,7 @@ final class BatchWriter implements BatchConsumer {
       try {
         boolean large = (end - next) * (1L + layout.table.keys.size()) >= TableFlush.HARMLESS_ROWS;
         if (large) {
-          Threads.await(firstFlush);
+          Threads.await(context.table.flush.startOnce());
         }
         BatchPlan plan = retry.commit(next, end);
         if (large && plan.gained() < end - next) {
