@@ -6,10 +6,12 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
 import matrixonewriter.testing.Commands;
 import matrixonewriter.testing.Outcome;
 import matrixonewriter.testing.Relay;
 import matrixonewriter.testing.SourceDb;
+import matrixonewriter.testing.SourceRelay;
 import matrixonewriter.testing.SourceTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -105,5 +107,27 @@ class SmallTablesIT extends SourceTest {
     source.execute("UPDATE t SET v = CASE id WHEN 2 THEN 'a' END");
     command("sync").assertOk(0).assertLogs("same: unchanged").assertLogs("t: reloaded");
     assertEquals("1|<null> 2|a", table());
+  }
+
+  @Test
+  void anUnchangedParentIsReadAgainWithItsChild() throws Exception {
+    mysql(
+        "CREATE TABLE p (id INT PRIMARY KEY)",
+        "CREATE TABLE t (id INT PRIMARY KEY, FOREIGN KEY (id) REFERENCES p (id))",
+        "INSERT INTO p VALUES (1)");
+    command("migrate").assertOk(0);
+    source.execute("INSERT INTO t VALUES (1)");
+    AtomicBoolean cut = new AtomicBoolean();
+    SourceRelay.Cue cue =
+        (relay, chunk, toServer) -> {
+          if (toServer && chunk.contains("ORDER BY t.") && cut.compareAndSet(false, true)) {
+            source.execute("INSERT INTO p VALUES (2)", "INSERT INTO t VALUES (2)");
+            relay.cutLinks();
+          }
+        };
+    try (SourceRelay relay = new SourceRelay(source, cue)) {
+      Commands.run(through(relay.url(), null, "sync")).assertOk(0).assertLogs("p: unchanged");
+    }
+    assertEquals("1 2, 1 2", db.text("SELECT id FROM p ORDER BY id") + ", " + table());
   }
 }

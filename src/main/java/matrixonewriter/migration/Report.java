@@ -79,6 +79,15 @@ public final class Report {
     say(table.name + ": " + outcome);
   }
 
+  /** Leaves a table that was done to the next pass. */
+  void reopen(SourceTable table) {
+    TableResult result = of(table);
+    if (!result.failed) {
+      result.outcome = null;
+      result.instants.clear();
+    }
+  }
+
   void fail(TableResult result, Throwable failure) {
     result.failed = true;
     result.outcome = "FAILED";

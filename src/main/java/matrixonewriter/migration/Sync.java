@@ -4,6 +4,7 @@ import static java.util.Collections.singletonList;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -62,6 +63,7 @@ public final class Sync {
   private void pass(List<SourceTable> all) {
     new SmallTables(run).passUnchanged(all);
     List<SourceTable> tables = report.open(all);
+    Collection<List<SourceTable>> groups = RelatedTables.groups(all);
     Map<SourceTable, TableChanges> changes = new HashMap<>();
     tables.forEach(table -> changes.put(table, new TableChanges(run, table, options)));
     Set<SourceTable> staged = ConcurrentHashMap.newKeySet();
@@ -74,7 +76,7 @@ public final class Sync {
           staged.add(table);
         });
     report.forEach(
-        RelatedTables.groups(all).stream()
+        groups.stream()
             .map(group -> group.stream().filter(changes::containsKey).collect(toList()))
             .filter(group -> !group.isEmpty())
             .collect(toList()),
@@ -90,6 +92,11 @@ public final class Sync {
             own.forEach(this::dropStaging);
           }
         });
+    // A parent that is unchanged now may not be so at the instant at which its child is read.
+    groups.stream()
+        .filter(group -> !report.open(group).isEmpty())
+        .flatMap(List::stream)
+        .forEach(report::reopen);
   }
 
   private void requireNoneFailed(List<SourceTable> group) {
