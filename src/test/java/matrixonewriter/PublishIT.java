@@ -310,7 +310,7 @@ class PublishIT extends DatabaseTest {
   @ParameterizedTest
   @ValueSource(strings = {"publish", "writeMode"})
   void replacingRowsThatAreStillInMemoryKeepsTheirNulls(String key) {
-    db.execute("CREATE TABLE t (id INT PRIMARY KEY, code INT UNIQUE)");
+    db.execute("DROP TABLE t", "CREATE TABLE t (id INT PRIMARY KEY, code INT UNIQUE)");
     List<Object[]> rows =
         IntStream.range(0, 4600)
             .mapToObj(id -> new Object[] {id, id % 97 == 0 ? null : id})
