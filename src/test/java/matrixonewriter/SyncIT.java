@@ -53,6 +53,7 @@ class SyncIT extends SourceTest {
         "INSERT INTO t VALUES (41, 0, '2024-01-02 10:00:00.5'), (42, 0, '2024-01-02 09:59:30'), (43, 0, NULL)");
     assertRead(5, 3, sync());
     assertEquals("-33|0 -31|0 1|1 32|0 40|0 41|0 42|0 43|0", db.text(IDS));
+    source.execute("UPDATE t SET v = 1 WHERE id = 43");
     assertRead(2, 0, sync());
     source.execute("UPDATE t SET v = 2, at = '2024-01-02 23:00:00' WHERE id = 32");
     assertRead(3, 0, sync("--overlap", "3600"));
@@ -127,6 +128,7 @@ class SyncIT extends SourceTest {
     assertEquals("1|1", db.text(IDS));
     assertEquals("1|1 3|<null>", db.text("SELECT id, t FROM kept ORDER BY id"));
     assertEquals("1|1 2|<null> 3|<null>", db.text("SELECT id, t FROM nulled ORDER BY id"));
+    source.execute("UPDATE t SET v = 2");
     command("sync", "--tables", "t").assertOk(0).assertLogs("t: reloaded");
     assertEquals("1|1 3|<null>", db.text("SELECT id, t FROM kept ORDER BY id"));
   }
