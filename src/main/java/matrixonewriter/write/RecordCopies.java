@@ -158,7 +158,9 @@ final class RecordCopies {
   /** With the room that the arrays may have to spare. */
   long bytes() {
     return copies.size()
-        + 3L * (numberCount * Long.BYTES + count * (fieldAt.length + 2L * Integer.BYTES)) / 2;
+        + 3L
+            * ((long) numberCount * Long.BYTES + count * (fieldAt.length + 2L * Integer.BYTES))
+            / 2;
   }
 
   void reserveTimes(double factor) {
