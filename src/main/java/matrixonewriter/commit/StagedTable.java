@@ -188,10 +188,11 @@ public final class StagedTable {
 
   /** Fails if another session has changed the table since it was checked. */
   boolean verify(Catalog catalog) throws SQLException {
-    target.signature.verify(catalog);
+
     if (!target.options.exactCopy && !target.table.hasChildren() && merge.removesRows()) {
       target.signature.verifyChildless(catalog);
     }
+    target.signature.verify(catalog);
     return true;
   }
 }
