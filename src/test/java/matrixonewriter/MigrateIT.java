@@ -47,8 +47,9 @@ class MigrateIT extends SourceTest {
     source.execute(columns.toString(), values.toString(), "INSERT INTO t (id) VALUES (2)");
     migrate().assertOk(0);
     command("verify").assertOk(0);
-    // A reload takes another way, through a scratch table.
-    command("sync").assertOk(0);
+    // A reload takes another way, through a staging table.
+    db.execute("DELETE FROM t WHERE id = 2");
+    command("sync").assertOk(0).assertLogs("t: reloaded");
     command("verify").assertOk(0);
     db.execute("SET time_zone = '+00:00'");
     for (int index = 0; index < cases.length; index++) {
@@ -77,12 +78,7 @@ class MigrateIT extends SourceTest {
           {"DATE", "'1582-10-10'", text, "1582-10-10"},
           {"TIME(6)", "'-36:00:00.000001'", text, "-36:00:00.000001"},
           {"DATETIME(6)", "'2024-03-10 02:30:00.123456'", text, "2024-03-10 02:30:00.123456"},
-          {
-            "TIMESTAMP(6) NULL",
-            "'2024-11-03 09:30:00.000001+00:00'",
-            text,
-            "2024-11-03 09:30:00.000001"
-          },
+          {"TIMESTAMP(6) NULL", "'2024-11-03 09:30:00.000001'", text, "2024-11-03 09:30:00.000001"},
           {"VARCHAR(9)", "'😀 '", "%s", "😀 "},
           {"VARCHAR(9)", "''", "%s", ""},
           {"TEXT CHARACTER SET latin1", "'é'", "%s", "é"},
@@ -92,7 +88,8 @@ class MigrateIT extends SourceTest {
           {"SET('a','b','c')", "'a,c'", "%s", "a,c"},
           {"JSON", "'{\"k\": \"笔\"}'", "%s", "{\"k\": \"笔\"}"},
           {"POINT", "POINT(0, 0)", "LENGTH(%s)", "25"}
-        });
+        },
+        "SET time_zone = '+00:00'");
   }
 
   @Test

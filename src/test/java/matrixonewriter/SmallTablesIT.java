@@ -115,17 +115,18 @@ class SmallTablesIT extends SourceTest {
         "CREATE TABLE p (id INT PRIMARY KEY)",
         "CREATE TABLE t (id INT PRIMARY KEY, FOREIGN KEY (id) REFERENCES p (id))",
         "INSERT INTO p VALUES (1)");
-    command("migrate").assertOk(0);
-    source.execute("INSERT INTO t VALUES (1)");
-    AtomicBoolean cut = new AtomicBoolean();
+    AtomicBoolean armed = new AtomicBoolean();
     SourceRelay.Cue cue =
         (relay, chunk, toServer) -> {
-          if (toServer && chunk.contains("ORDER BY t.") && cut.compareAndSet(false, true)) {
+          if (toServer && chunk.contains("ORDER BY t.") && armed.getAndSet(false)) {
             source.execute("INSERT INTO p VALUES (2)", "INSERT INTO t VALUES (2)");
             relay.cutLinks();
           }
         };
     try (SourceRelay relay = new SourceRelay(source, cue)) {
+      Commands.run(through(relay.url(), null, "migrate")).assertOk(0);
+      source.execute("INSERT INTO t VALUES (1)");
+      armed.set(true);
       Commands.run(through(relay.url(), null, "sync")).assertOk(0).assertLogs("p: unchanged");
     }
     assertEquals("1 2, 1 2", db.text("SELECT id FROM p ORDER BY id") + ", " + table());
