@@ -54,7 +54,7 @@ public final class Committer {
   }
 
   /** Where the table cannot be locked, another session may take a key after the look-up. */
-  private static final int DUPLICATE_TRIES = 5;
+  private static final int DUPLICATE_TRIES = 8;
 
   private final Server server;
   private final List<StagedTable> tables;
