@@ -1,6 +1,8 @@
 package matrixonewriter;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -130,5 +132,24 @@ class SmallTablesIT extends SourceTest {
       Commands.run(through(relay.url(), null, "sync")).assertOk(0).assertLogs("p: unchanged");
     }
     assertEquals("1 2, 1 2", db.text("SELECT id FROM p ORDER BY id") + ", " + table());
+  }
+
+  @Test
+  void aKilledRunsStagingTableIsDroppedThoughNothingHasChangedSince() throws Exception {
+    mysql(PAIRS, "INSERT INTO t VALUES (1, 'a')");
+    command("migrate").assertOk(0);
+    source.execute("UPDATE t SET v = 'b'");
+    CountDownLatch reached = new CountDownLatch(1);
+    CountDownLatch release = new CountDownLatch(1);
+    try (Relay relay = holding(1, "complete = 1", reached, release)) {
+      Process run = start(through(null, relay.url(db), "sync"));
+      reached.await();
+      run.destroyForcibly().waitFor();
+      release.countDown();
+    }
+    source.execute("UPDATE t SET v = 'a'");
+    assertTrue(db.text("SHOW TABLES").contains("datax_sync_"));
+    command("sync").assertOk(0);
+    assertFalse(db.text("SHOW TABLES").contains("datax_sync_"));
   }
 }

@@ -57,11 +57,22 @@ final class SmallTables {
         tables, table -> !plan.exists(table.name) && plan.revision(table.name) == 0, this::copy);
   }
 
-  /** Records those whose whole copies equal them still. */
+  /**
+   * Records those whose whole copies equal them still, unless a killed run has left something to
+   * drop.
+   */
   void passUnchanged(List<SourceTable> tables) {
+    List<String> leftovers =
+        plan.existing.stream()
+            .filter(name -> name.startsWith(TableChanges.STAGING))
+            .collect(toList());
     inGroups(
         tables,
-        table -> plan.wholeCopy(table.name) != null && plan.statements(table.name).isEmpty(),
+        table ->
+            plan.wholeCopy(table.name) != null
+                && plan.statements(table.name).isEmpty()
+                && leftovers.stream()
+                    .noneMatch(name -> name.startsWith(TableChanges.stagingPrefix(table.name))),
         this::compare);
   }
 

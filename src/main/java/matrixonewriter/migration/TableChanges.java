@@ -35,6 +35,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What must change for one table to equal its source. It waits in a staging table. */
 final class TableChanges implements AutoCloseable {
+  /** How the names of all staging tables begin. */
+  static final String STAGING = "datax_sync_";
+
   /** Of the heap, the comparisons of keys may take this part between them. */
   private static final int HEAP_SHARE = 3;
 
@@ -61,8 +64,12 @@ final class TableChanges implements AutoCloseable {
     reader = new TableReader(run.snapshot(), source);
     cursor = Cursor.of(source.table, options.cursor);
     revision = run.plan().revision(source.name);
-    String digest = UUID.nameUUIDFromBytes(source.name.getBytes(UTF_8)).toString().replace("-", "");
-    stagingPrefix = "datax_sync_" + digest.substring(0, 16) + "_";
+    stagingPrefix = stagingPrefix(source.name);
+  }
+
+  static String stagingPrefix(String table) {
+    String digest = UUID.nameUUIDFromBytes(table.getBytes(UTF_8)).toString().replace("-", "");
+    return STAGING + digest.substring(0, 16) + "_";
   }
 
   /** Reads only the changed rows where that is enough. */
