@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.time.Duration;
 import java.util.List;
@@ -131,9 +130,6 @@ class SnapshotIT extends SourceTest {
             kind,
             "CREATE TABLE t (id INT PRIMARY KEY, v DECIMAL(9,2))",
             "INSERT INTO t VALUES (1, 0)");
-    assumeFalse(
-        ddl.startsWith("TRUNCATE") && source.text("SELECT version()").startsWith("5."),
-        "MySQL 5.7 shows no sign of a TRUNCATE");
     command("migrate").assertOk(0);
     CountDownLatch reached = new CountDownLatch(1);
     CountDownLatch release = new CountDownLatch(1);

@@ -12,6 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import matrixonewriter.config.Lists;
@@ -42,6 +43,8 @@ public final class Snapshot implements AutoCloseable {
   private final @Nullable String shared;
   private final Semaphore turns;
   private final Queue<WatchedConnection> idle = new ConcurrentLinkedQueue<>();
+
+  private final Set<TableName> hadRows = ConcurrentHashMap.newKeySet();
 
   /** Why nothing more can be read. */
   private volatile @Nullable WriterException ended;
@@ -107,6 +110,7 @@ public final class Snapshot implements AutoCloseable {
       }
       names.add(new TableName(schema, name));
     }
+    hadRows.addAll(use(connection -> connection.catalog().watchedForTruncate(names)));
     List<SourceTable> tables = new ArrayList<>();
     Lists.partition(names, Sql.TABLES_IN_ONE_QUERY).forEach(some -> tables.addAll(describe(some)));
     return tables;
@@ -145,12 +149,18 @@ public final class Snapshot implements AutoCloseable {
   <T> T read(SourceTable table, Work<T> work) {
     return use(
         connection -> {
-          if (!connection.catalog().lockUnchanged(table)) {
+          if (!connection.catalog().lockUnchanged(table) || wasTruncated(connection, table)) {
             throw new StaleSnapshotException(
                 "the source's table was altered or emptied while it was read");
           }
           return work.on(connection);
         });
+  }
+
+  private boolean wasTruncated(SourceConnection connection, SourceTable table) throws SQLException {
+    return table.hasSnapshots
+        && hadRows.contains(table.table.name)
+        && connection.catalog().watchedForTruncate(singletonList(table.table.name)).isEmpty();
   }
 
   /** Lends a connection, in turn with the other threads. */

@@ -1,5 +1,6 @@
 package matrixonewriter.source;
 
+import static java.util.Collections.emptySet;
 import static java.util.stream.Collectors.toList;
 
 import java.sql.SQLException;
@@ -9,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import matrixonewriter.config.TableName;
 import matrixonewriter.schema.Column;
 import matrixonewriter.schema.ForeignKey;
@@ -52,6 +54,14 @@ public abstract class SourceCatalog {
    * Keeps DDL away from the table, and tells whether none has changed it since it was described.
    */
   protected abstract boolean lockUnchanged(SourceTable table) throws SQLException;
+
+  /**
+   * Those of the tables that hold a row, if the server gives no other sign of a TRUNCATE. Within a
+   * snapshot, nothing else can empty a table.
+   */
+  protected Set<TableName> watchedForTruncate(List<TableName> names) throws SQLException {
+    return emptySet();
+  }
 
   /**
    * {@code indexRows} has, for each column of each index in order: the index; PRIMARY, UNIQUE,

@@ -7,13 +7,16 @@ import static java.util.stream.Collectors.toList;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import matrixonewriter.config.TableName;
 import matrixonewriter.schema.Column;
 import matrixonewriter.schema.TableDefinition;
+import matrixonewriter.server.Fault;
 import matrixonewriter.server.Sql;
 import matrixonewriter.source.SourceCatalog;
 import matrixonewriter.source.SourceConnection;
@@ -139,6 +142,26 @@ final class MysqlCatalog extends SourceCatalog {
     List<List<String>> status =
         rowsByTable(singletonList(name), CREATED_AT, "tables", "").get(name.name());
     return status != null && table.version.equals(definition(name) + status.get(0).get(0));
+  }
+
+  @Override
+  protected Set<TableName> watchedForTruncate(List<TableName> names) throws SQLException {
+    Set<TableName> filled = new HashSet<>();
+    if (source.values("SELECT version()").get(0).startsWith("5.")) {
+      for (TableName name : names) {
+        try {
+          source
+              .query("SELECT 1 FROM " + Sql.name(name) + " LIMIT 1")
+              .forEach(row -> filled.add(name));
+        } catch (SQLException e) {
+          // Such a table fails when it is read, and the others go on.
+          if (Fault.of(e) != Fault.DENIED) {
+            throw e;
+          }
+        }
+      }
+    }
+    return filled;
   }
 
   private Map<String, List<List<String>>> rowsByTable(
