@@ -74,7 +74,7 @@ public final class Committer {
    * #isInDoubt}.
    */
   public RowCounts commit(String what, Retry retry) throws SQLException {
-    if (tables.stream().mapToLong(StagedTable::mostRemovedRows).sum() >= TableFlush.HARMLESS_ROWS) {
+    if (TableFlush.isNeeded(tables.stream().mapToLong(StagedTable::mostRemovedEntries).sum())) {
       tables.forEach(table -> table.flush.start());
       tables.forEach(table -> table.flush.await());
     }

@@ -159,11 +159,10 @@ public final class StagedTable {
     return written.gained <= layout.quirks.maxRows && written.bytes <= layout.quirks.maxBytes;
   }
 
-  /** With those of its unique indexes. An overwrite's are not known, and count as many. */
-  synchronized long mostRemovedRows() {
-    return merge.isOverwrite()
-        ? Integer.MAX_VALUE
-        : written.written * (1 + layout.table.keys.size());
+  /** An overwrite's are not known, and count as many. */
+  synchronized long mostRemovedEntries() {
+    return TableFlush.entries(
+        layout.table, merge.isOverwrite() ? Integer.MAX_VALUE : written.written);
   }
 
   boolean takesDuplicates() {
@@ -189,10 +188,8 @@ public final class StagedTable {
   /** Fails if another session has changed the table since it was checked. */
   boolean verify(Catalog catalog) throws SQLException {
 
-    if (!target.options.exactCopy && !target.table.hasChildren() && merge.removesRows()) {
-      target.signature.verifyChildless(catalog);
-    }
-    target.signature.verify(catalog);
+    target.signature.verify(
+        catalog, !target.options.exactCopy && !target.table.hasChildren() && merge.removesRows());
     return true;
   }
 }

@@ -47,6 +47,9 @@ final class Checkpoints {
     }
   }
 
+  private static final String SET_COMPLETE =
+      " SET revision = revision + 1, complete = 1, read_at = ?";
+
   private final String name;
   private final String select;
 
@@ -129,7 +132,8 @@ final class Checkpoints {
     connection.update(
         "UPDATE "
             + name
-            + " SET revision = revision + 1, complete = 1, read_at = ?, cursor_column = ?, cursor_value = ? WHERE table_name = ?",
+            + SET_COMPLETE
+            + ", cursor_column = ?, cursor_value = ? WHERE table_name = ?",
         readAt.getEpochSecond(),
         cursorColumn,
         cursorValue,
@@ -148,7 +152,8 @@ final class Checkpoints {
           connection.update(
               "UPDATE "
                   + name
-                  + " SET revision = revision + 1, complete = 1, read_at = ? WHERE source = ? AND revision = ? AND table_name"
+                  + SET_COMPLETE
+                  + " WHERE source = ? AND revision = ? AND table_name"
                   + Sql.among(same.getValue().size()),
               Stream.concat(
                       Stream.of(readAt.getEpochSecond(), source, same.getKey()),

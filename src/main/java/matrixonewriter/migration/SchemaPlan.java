@@ -25,7 +25,7 @@ import matrixonewriter.schema.Table;
 import matrixonewriter.schema.TypeKind;
 import matrixonewriter.send.ColumnMapping;
 import matrixonewriter.server.Catalog;
-import matrixonewriter.server.Sql;
+import matrixonewriter.server.CatalogQuery;
 import matrixonewriter.source.Snapshot;
 import matrixonewriter.source.SourceTable;
 import matrixonewriter.value.DateFormats;
@@ -166,7 +166,7 @@ final class SchemaPlan {
   }
 
   private void describe(List<String> names) {
-    for (List<String> some : Lists.partition(names, Sql.TABLES_IN_ONE_QUERY)) {
+    for (List<String> some : Lists.partition(names, CatalogQuery.MOST_TABLES)) {
       List<Catalog.Entry> entries =
           target.read(
               "Describing " + (some.size() == 1 ? some.get(0) : "the target's tables"),

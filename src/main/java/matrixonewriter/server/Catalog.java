@@ -19,7 +19,6 @@ import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.schema.Column;
 import matrixonewriter.schema.ForeignKey;
-import matrixonewriter.schema.MysqlTypes;
 import matrixonewriter.schema.Table;
 import matrixonewriter.schema.TableDefinition;
 import matrixonewriter.schema.TableFeatures;
@@ -106,8 +105,10 @@ public final class Catalog {
     List<Column> columns =
         CatalogRows.columns(
             columnRows, definition == null ? emptyMap() : definition.fullTypes(), server.dialect);
+
+    String unusual = definition == null ? null : definition.unusualClause();
+    boolean plain = definition != null && unusual == null;
     // SHOW INDEX costs MatrixOne as much as loading a small table does.
-    boolean plain = definition != null && definition.unusualClause() == null;
     List<List<@Nullable String>> indexRows = plain ? emptyList() : indexRows(name);
     List<ForeignKey> foreignKeys =
         references.stream().anyMatch(row -> child(row).equals(name)) ? null : emptyList();
@@ -120,7 +121,7 @@ public final class Catalog {
             plain ? requireNonNull(definition).uniqueKeys() : CatalogRows.uniqueKeys(indexRows),
             definition == null ? foreignKeys : definition.foreignKeys(name),
             referencedColumns(name, references),
-            features(definition, columns, indexRows, partitioned)),
+            features(definition, unusual, columns, indexRows, partitioned)),
         new TableSignature(name, text != null, signature, CatalogRows.text(status, 3)));
   }
 
@@ -144,6 +145,7 @@ public final class Catalog {
   /** Without the definition, the catalog still shows each feature that a direct load gets wrong. */
   private static TableFeatures features(
       @Nullable TableDefinition definition,
+      @Nullable String unusualClause,
       List<Column> columns,
       List<List<@Nullable String>> indexRows,
       boolean partitioned) {
@@ -151,7 +153,7 @@ public final class Catalog {
     boolean hasCounter = columns.stream().anyMatch(column -> column.autoIncrement);
     if (definition != null) {
       return new TableFeatures(
-          definition.unusualClause(),
+          unusualClause,
           special,
           partitioned,
           hasCounter,
@@ -252,16 +254,11 @@ public final class Catalog {
    */
   public Map<String, List<Column>> columnsByTable(String database) throws SQLException {
     Map<String, List<Column>> tables = new HashMap<>();
-    for (List<@Nullable String> row :
-        connection.query(
-            "SELECT table_name, column_name, "
-                + server.dialect.columnTypeSql()
-                + " FROM information_schema.columns WHERE table_schema = ?",
-            stored(new TableName(database, "")).database())) {
-      tables
-          .computeIfAbsent(CatalogRows.text(row, 0), table -> new ArrayList<>())
-          .add(Column.of(CatalogRows.text(row, 1), MysqlTypes.parse(CatalogRows.text(row, 2))));
-    }
+    String fields = "column_name, " + server.dialect.columnTypeSql();
+    rowsByTable(stored(new TableName(database, "")).database(), emptyList(), fields, "columns", "")
+        .forEach(
+            (table, rows) ->
+                tables.put(table, rows.stream().map(CatalogRows::typedName).collect(toList())));
     return tables;
   }
 
@@ -331,17 +328,8 @@ public final class Catalog {
   private Map<String, List<List<@Nullable String>>> rowsByTable(
       String database, List<String> tables, String fields, String view, String order)
       throws SQLException {
-    return Sql.byTable(
-        tables,
-        connection.query(
-            "SELECT "
-                + fields
-                + ", table_name FROM information_schema."
-                + view
-                + " WHERE table_schema = ? AND table_name"
-                + Sql.among(tables.size())
-                + order,
-            parameters(database, tables).toArray()));
+    CatalogQuery query = new CatalogQuery(database, tables, fields, view, order);
+    return query.byTable(connection.query(query.sql, (Object[]) query.parameters()));
   }
 
   private List<List<@Nullable String>> indexRows(TableName name) throws SQLException {

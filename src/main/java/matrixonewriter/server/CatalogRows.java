@@ -41,6 +41,11 @@ final class CatalogRows {
         .collect(toList());
   }
 
+  /** From a row that starts with a column's name and type. */
+  static Column typedName(List<@Nullable String> row) {
+    return Column.of(text(row, 0), MysqlTypes.parse(text(row, 1)));
+  }
+
   private static Column column(
       List<@Nullable String> row, Map<String, String> fullTypes, boolean lacksDetail) {
     String name = text(row, 0);

@@ -14,8 +14,8 @@ import org.slf4j.LoggerFactory;
  * background. Only an administrator may ask for it.
  */
 public final class TableFlush {
-  /** Rows count once for the table and once for each index, and the plain ones are not known. */
-  public static final int HARMLESS_ROWS = 2000;
+  /** Well below the 5,000 at which the fault starts, since plain indexes are not known here. */
+  private static final int HARMLESS_ENTRIES = 2000;
 
   private static final Logger LOG = LoggerFactory.getLogger(TableFlush.class);
 
@@ -33,6 +33,16 @@ public final class TableFlush {
         removesRows
             && dialect.has(Trait.LARGE_DELETE_MISPLACES_NULLS)
             && table.columns.stream().anyMatch(column -> column.nullable);
+  }
+
+  /** What the server deletes with so many rows: each once for the table, and once for each key. */
+  public static long entries(Table table, long rows) {
+    return rows * (1 + table.keys.size());
+  }
+
+  /** Whether a transaction that deletes so many {@link #entries} needs a flush. */
+  public static boolean isNeeded(long entries) {
+    return entries >= HARMLESS_ENTRIES;
   }
 
   /** Starts a flush unless one is running. */

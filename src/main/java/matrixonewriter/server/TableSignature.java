@@ -29,20 +29,21 @@ public final class TableSignature implements Serializable {
     return new TableSignature(table, definitionVisible, definition, catalog.createdAt(table));
   }
 
-  /** A new child changes nothing in this table's definition, yet a delete would now reach it. */
-  public void verifyChildless(Catalog catalog) throws SQLException {
-    if (catalog.hasChildren(table)) {
-      throw changed("given a child table");
-    }
-  }
-
   public void verifyDefinition(Catalog catalog) throws SQLException {
     if (!catalog.definitionText(table, definitionVisible).equals(definition)) {
       throw changed("altered");
     }
   }
 
-  public void verify(Catalog catalog) throws SQLException {
+  /**
+   * A new child changes nothing in the definition, yet a delete would now reach it. {@code
+   * needsNoChild} says that rows were deleted in the belief that the table has none.
+   */
+  public void verify(Catalog catalog, boolean needsNoChild) throws SQLException {
+    // First, since to MatrixOne 3 a table that gets a child is created anew.
+    if (needsNoChild && catalog.hasChildren(table)) {
+      throw changed("given a child table");
+    }
     verifyDefinition(catalog);
     if (!catalog.createdAt(table).equals(createdAt)) {
       throw changed("rebuilt, truncated or created anew");

@@ -18,9 +18,9 @@ import java.util.concurrent.Semaphore;
 import matrixonewriter.config.Lists;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.server.CatalogQuery;
 import matrixonewriter.server.Fault;
 import matrixonewriter.server.Retry;
-import matrixonewriter.server.Sql;
 import matrixonewriter.server.StopSignal;
 import org.jspecify.annotations.Nullable;
 
@@ -112,7 +112,7 @@ public final class Snapshot implements AutoCloseable {
     }
     hadRows.addAll(use(connection -> connection.catalog().watchedForTruncate(names)));
     List<SourceTable> tables = new ArrayList<>();
-    Lists.partition(names, Sql.TABLES_IN_ONE_QUERY).forEach(some -> tables.addAll(describe(some)));
+    Lists.partition(names, CatalogQuery.MOST_TABLES).forEach(some -> tables.addAll(describe(some)));
     return tables;
   }
 

@@ -174,13 +174,10 @@ final class BatchTransaction {
   }
 
   private void verifyTable(TargetConnection connection, BatchPlan plan) throws SQLException {
-    Catalog catalog = new Catalog(connection, table.server.info());
-    // First, since to MatrixOne 3 a table that gets a child is created anew.
-    if (!table.staged && !table.layout.table.hasChildren() && plan.deletesRows()) {
-      table.signature.verifyChildless(catalog);
-    }
     long start = runtime.nanoTime();
-    table.signature.verify(catalog);
+    table.signature.verify(
+        new Catalog(connection, table.server.info()),
+        !table.staged && !table.layout.table.hasChildren() && plan.deletesRows());
     pending.timing.checkNanos = Math.min(pending.timing.checkNanos, runtime.nanoTime() - start);
 
     table.neighbours.look(connection, runtime.nanoTime() - lockedSince);

@@ -57,7 +57,7 @@ final class BatchWriter implements BatchConsumer {
     while (next < count || !recorded) {
       int end = Math.min(count, next + size);
       try {
-        boolean large = (end - next) * (1L + layout.table.keys.size()) >= TableFlush.HARMLESS_ROWS;
+        boolean large = TableFlush.isNeeded(TableFlush.entries(layout.table, end - next));
         if (large) {
           Threads.await(context.table.flush.startOnce());
         }

@@ -12,10 +12,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import matrixonewriter.config.TableName;
 import matrixonewriter.schema.Column;
 import matrixonewriter.schema.TableDefinition;
+import matrixonewriter.server.CatalogQuery;
 import matrixonewriter.server.Fault;
 import matrixonewriter.server.Sql;
 import matrixonewriter.source.SourceCatalog;
@@ -167,18 +167,8 @@ final class MysqlCatalog extends SourceCatalog {
   private Map<String, List<List<String>>> rowsByTable(
       List<TableName> names, String fields, String view, String order) throws SQLException {
     List<String> tables = names.stream().map(TableName::name).collect(toList());
-    return Sql.byTable(
-        tables,
-        source.query(
-            "SELECT "
-                + fields
-                + ", table_name FROM information_schema."
-                + view
-                + " WHERE table_schema = ? AND table_name"
-                + Sql.among(tables.size())
-                + order,
-            Stream.concat(Stream.of(names.get(0).database()), tables.stream())
-                .toArray(String[]::new)));
+    CatalogQuery query = new CatalogQuery(names.get(0).database(), tables, fields, view, order);
+    return query.byTable(source.query(query.sql, query.parameters()));
   }
 
   private static List<String> otherFeatures(String definition) {
