@@ -1,7 +1,5 @@
 package matrixonewriter.send;
 
-import static java.util.stream.Collectors.joining;
-
 import com.mysql.cj.jdbc.JdbcPreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -63,30 +61,27 @@ final class StatementSender {
   private void insert(Action action) throws SQLException {
     // Only a SELECT clause is free of the fault, and it holds one row.
     boolean bySelect = layout.fields.stream().anyMatch(layout.quirks::valuesConvertTwice);
-    String values =
-        layout.fields.stream()
-            .map(Placeholders::placeholder)
-            .collect(joining(",", "VALUES (", ")"));
+    Placeholders placeholders = new Placeholders(layout.fields);
     for (Action chunk : bySize(action, bySelect ? 1 : statementRows)) {
       // The driver would hold several copies of a large row.
       if (bySelect || rows.bytes(chunk.rows[0]) > statementBytes) {
         insertAlone(chunk, bySelect);
       } else {
         connection.prepared(
-            sql.head(action) + values + sql.tail(action),
-            statement -> executeBatch(statement.unwrap(JdbcPreparedStatement.class), chunk.rows));
+            sql.head(action) + placeholders.values + sql.tail(action),
+            statement ->
+                executeBatch(
+                    statement.unwrap(JdbcPreparedStatement.class), placeholders, chunk.rows));
       }
     }
   }
 
   /** With rewriteBatchedStatements, the driver sends the batch as one statement. */
-  private int[] executeBatch(JdbcPreparedStatement statement, int[] chosen) throws SQLException {
-    Placeholders placeholders = new Placeholders();
+  private int[] executeBatch(
+      JdbcPreparedStatement statement, Placeholders placeholders, int[] chosen)
+      throws SQLException {
     for (int row : chosen) {
-      for (int field = 0, start = rows.start(row); field < layout.fields.size(); field++) {
-        start =
-            placeholders.bind(statement, field + 1, layout.fields.get(field), rows.buffer, start);
-      }
+      placeholders.bind(statement, rows, row);
       statement.addBatch();
     }
     return statement.executeBatch();
