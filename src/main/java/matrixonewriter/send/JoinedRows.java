@@ -24,6 +24,10 @@ public final class JoinedRows {
   /** The condition that picks every row. */
   public static final String ALL = KeyCondition.ALWAYS;
 
+  /** One row, which the planner takes for enough to lock the table and write straight to disk. */
+  private static final String SIZE_HINT =
+      "(SELECT 1 FROM generate_series(1, 40000) AS g WHERE g.result < 2) AS hint";
+
   private final Layout layout;
   private final WriteSql sql;
   private final String source;
@@ -36,22 +40,27 @@ public final class JoinedRows {
 
   private JoinedRows(Layout layout, String source, String numberColumn, boolean carried) {
     this.layout = layout;
-    this.source = source + " AS s";
-    this.numberColumn = "s." + numberColumn;
+    this.source = source;
+    this.numberColumn = numberColumn;
     this.carried = carried;
     sql = new WriteSql(layout);
   }
 
   static JoinedRows inScratch(Layout layout, TableName scratch) {
-    return new JoinedRows(layout, Sql.name(scratch), ScratchTable.NUMBER, true);
+    return new JoinedRows(layout, Sql.name(scratch) + " AS s", ScratchTable.NUMBER, true);
   }
 
   public static JoinedRows inStaging(Layout layout, TableName staging) {
-    return new JoinedRows(layout, Sql.name(staging), Field.ROW_NUMBER.name, false);
+    return new JoinedRows(layout, Sql.name(staging) + " AS s", Field.ROW_NUMBER.name, false);
   }
 
   static JoinedRows inQuery(Layout layout, String query) {
-    return new JoinedRows(layout, "(" + query + ")", "", false);
+    return new JoinedRows(layout, "(" + query + ") AS s", "", false);
+  }
+
+  /** The same rows, for an insert of many of them into a table that is locked already. */
+  JoinedRows withSizeHint() {
+    return new JoinedRows(layout, source + ", " + SIZE_HINT, numberColumn, carried);
   }
 
   /** The condition for an action's rows. {@code number} gives a row's, and rises with the rows. */
@@ -59,7 +68,12 @@ public final class JoinedRows {
     int first = rows[0];
     int last = rows[rows.length - 1];
     String range =
-        numberColumn + " BETWEEN " + number.applyAsLong(first) + " AND " + number.applyAsLong(last);
+        "s."
+            + numberColumn
+            + " BETWEEN "
+            + number.applyAsLong(first)
+            + " AND "
+            + number.applyAsLong(last);
     int gaps = last - first + 1 - rows.length;
     if (gaps == 0) {
       return range;
@@ -69,7 +83,7 @@ public final class JoinedRows {
             ? IntStream.range(first, last).filter(row -> Arrays.binarySearch(rows, row) < 0)
             : Arrays.stream(rows);
     return range
-        + " AND "
+        + " AND s."
         + numberColumn
         + (gaps < rows.length ? " NOT IN " : " IN ")
         + listed

@@ -52,6 +52,9 @@ public final class Quirks {
   /** See {@link Trait#UPDATE_MISHANDLES_PARTITIONS}. */
   final boolean updateMishandlesPartitions;
 
+  /** See {@link Trait#UNDERESTIMATES_NEW_TABLES}. */
+  final boolean takesSizeHint;
+
   final boolean upsertFails;
   final @Nullable String directObstacle;
   private final Dialect dialect;
@@ -78,6 +81,12 @@ public final class Quirks {
               : null;
     }
     localLoadUsesUpIds = table.features.hasCounter && dialect.has(Trait.LOCAL_LOAD_USES_UP_IDS);
+    // The server reserves as many ids as it expects rows.
+    takesSizeHint =
+        dialect.has(Trait.UNDERESTIMATES_NEW_TABLES)
+            && !olderPlanner
+            && table.columns.stream()
+                .noneMatch(column -> column.autoIncrement && column.type.size <= Short.SIZE);
     insertMissesStoredKeys =
         olderPlanner && !keys.isEmpty() && dialect.has(Trait.INSERT_SELECT_SKIPS_KEY_CHECK);
     suspectedRepeatIsSyntaxError =

@@ -18,6 +18,9 @@ public final class Transfer {
 
   private static final int MIN_CHANGED_ROWS = 16;
 
+  /** The server writes so many rows to disk at the commit anyway. */
+  private static final int MIN_HINTED_ROWS = 5000;
+
   private final TargetConnection connection;
   private final Routes routes;
   private final Layout layout;
@@ -81,7 +84,12 @@ public final class Transfer {
           action.rows.length == uploadedRows
               ? KeyCondition.ALWAYS
               : scratch.rows.picking(action.rows, row -> row);
-      scratch.rows.apply(connection, action, rows, picked);
+      boolean hints =
+          inserts
+              && action.rows.length >= MIN_HINTED_ROWS
+              && routes.lock != null
+              && layout.quirks.takesSizeHint;
+      (hints ? scratch.rows.withSizeHint() : scratch.rows).apply(connection, action, rows, picked);
     } else if (inserts && route == Route.DIRECT) {
       long start = System.nanoTime();
       loader.loadDirectly(connection, rows, action.rows);

@@ -33,6 +33,11 @@ public enum Trait {
   LOCKS_ONLY_ITS_KEYS(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4),
   /** Any user can ask whether some session waits for a lock. */
   SHOWS_LOCK_WAITS(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4),
+  /**
+   * The planner takes a table made in the open transaction for 1,000 rows. It then inserts them
+   * through memory, under a lock each, at more than twice the cost.
+   */
+  UNDERESTIMATES_NEW_TABLES(MATRIXONE_3, MATRIXONE_4),
   /** The data of a load may be compressed with gzip. */
   GZIP_LOAD(MATRIXONE_3, MATRIXONE_4),
   /** A delete and an insert beat an UPDATE, and no trigger can tell them from one. */

@@ -131,7 +131,12 @@ final class BatchSize {
     int transactions = Math.max(1, timing.transactions);
     double locked = Math.max(1, (double) timing.lockedNanos / transactions);
     double fixed = fixedCost.nanos();
-    double factor = Math.max(wanted, UNHURRIED_FIXED_COSTS * fixed) / Math.max(1, timing.busyNanos);
+    // Of two that take turns at the table, each travels during the other's turn.
+    long taken =
+        oneAtATime && atOnce == 2
+            ? Math.max(timing.lockedNanos, timing.busyNanos / 2)
+            : timing.busyNanos;
+    double factor = Math.max(wanted, UNHURRIED_FIXED_COSTS * fixed) / Math.max(1, taken);
     long waited = timing.lockWaitNanos / transactions;
     if (polite) {
       long allowed =

@@ -134,7 +134,9 @@ final class BatchTransaction {
     }
     context.stop.check();
     committing = plan;
+    long start = runtime.nanoTime();
     connection.commit();
+    pending.timing.commitNanos = runtime.nanoTime() - start;
     return plan;
   }
 

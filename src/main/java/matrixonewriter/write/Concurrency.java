@@ -47,12 +47,27 @@ final class Concurrency {
   private static final long FIRST_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(8);
   private static final double WORTHWHILE_GAIN = 1.15;
 
+  /**
+   * A key check that takes this long, and this share of its load's time, costs more than a scratch
+   * table.
+   */
+  private static final long SLOW_CHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
+  private static final double SLOW_CHECK_SHARE = 0.4;
+
   private final Routes routes;
   private final boolean overlapsByScratch;
   private final List<Setting> steps = new ArrayList<>();
   private volatile Setting setting;
   private int kept;
   private double keptRate;
+  private int slowChecks;
+
+  /**
+   * Whether batches already queue for the table's lock, so that more of them would gain nothing.
+   */
+  private boolean lockBound;
+
   private boolean upwards = true;
   private boolean suspectsNetwork = true;
   private long pauseNanos = FIRST_PAUSE_NANOS;
@@ -90,10 +105,41 @@ final class Concurrency {
     if (overlapsByScratch && used.atOnce > 1) {
       return Route.SCRATCH;
     }
-    boolean inline = routes.first == Route.DIRECT && routes.layout.quirks.localLoadUsesUpIds;
-    return inline && rows > MAX_INLINE_ROWS && routes.allowsScratch(Action.Kind.INSERT)
+    return isTooLargeInline(rows) && routes.allowsScratch(Action.Kind.INSERT)
         ? Route.SCRATCH
         : routes.first;
+  }
+
+  private boolean isTooLargeInline(int rows) {
+    return routes.first == Route.DIRECT
+        && routes.layout.quirks.localLoadUsesUpIds
+        && rows > MAX_INLINE_ROWS;
+  }
+
+  /**
+   * Gives up direct loads for good once they have stopped paying. With scattered keys, their key
+   * check searches every earlier batch in turn, where an INSERT reads the stored keys once.
+   */
+  synchronized void noteCost(Setting used, int rows, Timing timing) {
+    lockBound =
+        used.atOnce == 2
+            && 2 * WORTHWHILE_GAIN * (double) timing.lockedNanos > timing.busyNanos
+            && routes.lock != null
+            && routes.first != Route.INSERT;
+    if (used != setting || used.atOnce > 1 || !overlapsByScratch || steps.size() == 1) {
+      return;
+    }
+    boolean slow =
+        timing.transactions == 1
+            && timing.loadNanos > 0
+            && timing.commitNanos > SLOW_CHECK_NANOS
+            && timing.commitNanos > SLOW_CHECK_SHARE * timing.loadNanos;
+    slowChecks = slow ? slowChecks + 1 : 0;
+    // Twice, so that one stall changes nothing.
+    if ((slowChecks > 1 || isTooLargeInline(rows)) && routes.allowsScratch(Action.Kind.INSERT)) {
+      steps.set(0, new Setting(2, false));
+      change(0);
+    }
   }
 
   /** The reader was held up, so sending faster would help. */
@@ -146,7 +192,7 @@ final class Concurrency {
     if (step == kept) {
       keptRate = rate;
       upwards = kept == 0 || (upwards && kept < steps.size() - 1);
-      change(!sourceWaited ? kept : upwards ? kept + 1 : kept - 1);
+      change(!sourceWaited || lockBound ? kept : upwards ? kept + 1 : kept - 1);
       return;
     }
     boolean jumped = step > kept + 1;

@@ -5,7 +5,7 @@ import matrixonewriter.send.Layout;
 
 /** The heap that the sink may fill: one bound, shared by the open writers. */
 final class MemoryBudget {
-  private static final long MAX_BATCH_BYTES = 48L << 20;
+  private static final long MAX_BATCH_BYTES = 80L << 20;
 
   /** What a connection's own buffers take while it sends. */
   static final int CONNECTION_BYTES = 2 << 20;

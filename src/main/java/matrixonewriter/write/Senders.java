@@ -94,6 +94,7 @@ final class Senders {
           batch.rows.buffer.size(),
           TimeUnit.NANOSECONDS.toMillis(pending.timing.busyNanos),
           TimeUnit.NANOSECONDS.toMillis(pending.timing.lockedNanos));
+      table.concurrency.noteCost(pending.setting, batch.rows.count(), pending.timing);
       table.concurrency.noteBatch(pending.setting, batch.rows.buffer.size(), runtime.nanoTime());
       table.batchSize.learn(
           batch.rows.count(),

@@ -14,6 +14,9 @@ final class Timing {
   /** The part in which a load travelled. */
   long loadNanos;
 
+  /** The part that COMMIT took, which holds the server's key check of a direct load. */
+  long commitNanos;
+
   /** The quickest check of the table's definition, which is little but two round trips. */
   long checkNanos = Long.MAX_VALUE;
 
