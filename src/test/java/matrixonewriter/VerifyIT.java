@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import matrixonewriter.server.Dialect;
+import matrixonewriter.server.Trait;
 import matrixonewriter.testing.Commands;
 import matrixonewriter.testing.DatabaseTest;
 import matrixonewriter.testing.Installation;
@@ -28,6 +29,13 @@ class VerifyIT extends DatabaseTest {
           "INT(5) ZEROFILL | 42 | BIGINT | 42 | 420",
           "TINYINT(1) | 7 | TINYINT | 7 | 1",
           "DECIMAL(12,2) | -0.50 | DECIMAL(20,4) | -0.5 | -0.5001",
+          "DECIMAL(18,0) | 999999999999999999 | DECIMAL(18,0) | 999999999999999999 | 999999999999999998",
+          "DECIMAL(18,18) | -0.999999999999999999 | DECIMAL(18,18) | -0.999999999999999999 | -0.999999999999999998",
+          "DECIMAL(18,9) | 0.000000001 | DECIMAL(18,9) | 0.000000001 | 0",
+          "DECIMAL(5,2) | NULL | DECIMAL(5,2) | NULL | 0",
+          "DATETIME(6) | '9999-12-31 23:59:59.999999' | DATETIME(6) | '9999-12-31 23:59:59.999999' | '9999-12-31 23:59:59'",
+          "DATETIME(3) | '1000-01-01 00:00:00.001' | DATETIME(3) | '1000-01-01 00:00:00.001' | '1000-01-01'",
+          "DATETIME | NULL | DATETIME | NULL | '1970-01-01'",
           "FLOAT | 1.2345678 | FLOAT | 1.2345678 | 1.23457",
           "DOUBLE | 1e-20 | DOUBLE | 1e-20 | 1.0000000000000002e-20",
           "BIT(10) | 513 | BIT(10) | 513 | 1",
@@ -113,6 +121,19 @@ class VerifyIT extends DatabaseTest {
       assertStatus(0, verify(source));
       db.execute("DROP TABLE t", table.replace(" SRID 3857", ""), row.replace(", 3857", ""));
       assertStatus(1, verify(source)).assertLogs("column g is 'SRID=3857;LINESTRING(0.1 2.0");
+    }
+  }
+
+  @Test
+  void aZeroDateIsNotNull() throws Exception {
+    assumeTrue(Dialect.of(db.text("SELECT version()")).has(Trait.PRINTS_ONLY_INTEGERS_QUICKLY));
+    String table = "CREATE TABLE t (id INT PRIMARY KEY, v DATETIME)";
+    String zero = "INSERT INTO t VALUES (1, '0000-00-00 00:00:00')";
+    try (SourceDb source = new SourceDb(SourceDb.Kind.MYSQL, "SET sql_mode = ''", table, zero)) {
+      db.execute("SET sql_mode = ''", table, zero);
+      assertStatus(0, verify(source));
+      source.execute("UPDATE t SET v = NULL");
+      assertStatus(1, verify(source)).assertLogs("is NULL in the source and '0000-00-00 00:00:00'");
     }
   }
 

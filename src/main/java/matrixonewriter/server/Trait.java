@@ -38,6 +38,8 @@ public enum Trait {
    * through memory, under a lock each, at more than twice the cost.
    */
   UNDERESTIMATES_NEW_TABLES(MATRIXONE_3, MATRIXONE_4),
+  /** A query takes five times as long to print a DECIMAL or a DATETIME as to print an integer. */
+  PRINTS_ONLY_INTEGERS_QUICKLY(MATRIXONE_4),
   /** The data of a load may be compressed with gzip. */
   GZIP_LOAD(MATRIXONE_3, MATRIXONE_4),
   /** A delete and an insert beat an UPDATE, and no trigger can tell them from one. */

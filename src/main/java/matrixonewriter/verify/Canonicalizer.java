@@ -136,9 +136,10 @@ enum Canonicalizer implements UnaryOperator<byte[]> {
     }
   }
 
+  @SuppressWarnings("deprecation") // For ASCII it is right, and Java 8 makes no decoder for it.
   private static byte[] bits(byte[] text, boolean single) {
     try {
-      String digits = new String(text, ISO_8859_1);
+      String digits = new String(text, 0, 0, text.length);
       double number =
           single ? NumberInput.parseFloat(digits, true) : NumberInput.parseDouble(digits, true);
       // Adding zero makes -0 into 0, which is how SQL compares them.

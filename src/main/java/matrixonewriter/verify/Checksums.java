@@ -9,8 +9,9 @@ import java.util.BitSet;
 final class Checksums {
   private static final int BUCKETS = 1 << 16;
 
-  private final long[] sums = new long[BUCKETS];
-  private final long[] counts = new long[BUCKETS];
+  /** Each bucket's sum, and then its count, so that a row touches one line of the CPU's cache. */
+  private final long[] cells = new long[2 * BUCKETS];
+
   private long rows;
   private long sum;
 
@@ -19,14 +20,18 @@ final class Checksums {
   }
 
   void add(Row row) {
-    sums[bucket(row)] += row.hash;
-    counts[bucket(row)]++;
+    cells[2 * bucket(row)] += row.hash;
+    cells[2 * bucket(row) + 1]++;
     rows++;
     sum += row.hash;
   }
 
   long rows() {
     return rows;
+  }
+
+  private long count(int bucket) {
+    return cells[2 * bucket + 1];
   }
 
   boolean isLike(Checksums other) {
@@ -36,7 +41,7 @@ final class Checksums {
   BitSet bucketsUnlike(Checksums other) {
     BitSet unlike = new BitSet();
     for (int bucket = 0; bucket < BUCKETS; bucket++) {
-      if (sums[bucket] != other.sums[bucket] || counts[bucket] != other.counts[bucket]) {
+      if (cells[2 * bucket] != other.cells[2 * bucket] || count(bucket) != other.count(bucket)) {
         unlike.set(bucket);
       }
     }
@@ -47,7 +52,7 @@ final class Checksums {
   BitSet sample(BitSet buckets, Checksums other, long rows) {
     int end = 0;
     for (long taken = 0; end < BUCKETS && taken <= rows; end++) {
-      taken += buckets.get(end) ? counts[end] + other.counts[end] : 0;
+      taken += buckets.get(end) ? count(end) + other.count(end) : 0;
     }
     return buckets.get(0, end);
   }

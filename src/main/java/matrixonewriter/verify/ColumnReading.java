@@ -50,6 +50,17 @@ final class ColumnReading {
     return new ColumnReading(sql, type, canonicalizer, canonicalizer, false);
   }
 
+  /** The same values, for a type that {@link IntegerSpelling#suits}. */
+  ColumnReading asIntegers() {
+    IntegerSpelling spelling = new IntegerSpelling(type);
+    return new ColumnReading(
+        spelling.sql(sql),
+        type,
+        integer -> canonicalizer.apply(spelling.apply(integer)),
+        spelling,
+        binary);
+  }
+
   /** Gives its place in a row. */
   int addTo(Selection selection) {
     return selection.add(sql, type.isBinary());

@@ -12,6 +12,7 @@ import matrixonewriter.schema.Column;
 import matrixonewriter.server.RowHandler;
 import matrixonewriter.server.Server;
 import matrixonewriter.server.Sql;
+import matrixonewriter.server.Trait;
 import matrixonewriter.source.Selection;
 import matrixonewriter.source.Snapshot;
 import matrixonewriter.source.SourceTable;
@@ -46,12 +47,18 @@ public final class TablePair {
     this.copy = copy;
     reader = new TableReader(snapshot, table);
     names = columns.stream().map(column -> column.name).collect(toList());
-    key = table.table.rowKey().stream().mapToInt(columns::indexOf).toArray();
+    List<Column> rowKey = table.table.rowKey();
+    key = rowKey.stream().mapToInt(columns::indexOf).toArray();
     for (Column column : columns) {
-      ColumnPair pair =
-          new ColumnPair(snapshot.source.engine.sql(), column, copies.apply(column.name));
+      Column stored = copies.apply(column.name);
+      ColumnPair pair = new ColumnPair(snapshot.source.engine.sql(), column, stored);
+      // A caller may use a key as the server spelt it.
+      boolean asIntegers =
+          target.dialect().has(Trait.PRINTS_ONLY_INTEGERS_QUICKLY)
+              && IntegerSpelling.suits(stored.type)
+              && !rowKey.contains(column);
       sourceColumns.add(pair.source);
-      targetColumns.add(pair.target);
+      targetColumns.add(asIntegers ? pair.target.asIntegers() : pair.target);
     }
   }
 
