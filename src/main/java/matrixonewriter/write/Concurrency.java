@@ -48,8 +48,8 @@ final class Concurrency {
   private static final double WORTHWHILE_GAIN = 1.15;
 
   /**
-   * A key check that takes this long, and this share of its load's time, costs more than a scratch
-   * table.
+   * A key check that takes this long, and this share of its batch's other work, costs more than a
+   * scratch table.
    */
   private static final long SLOW_CHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
@@ -133,7 +133,8 @@ final class Concurrency {
         timing.transactions == 1
             && timing.loadNanos > 0
             && timing.commitNanos > SLOW_CHECK_NANOS
-            && timing.commitNanos > SLOW_CHECK_SHARE * timing.loadNanos;
+            && timing.commitNanos
+                > SLOW_CHECK_SHARE * (double) (timing.lockedNanos - timing.commitNanos);
     slowChecks = slow ? slowChecks + 1 : 0;
     // Twice, so that one stall changes nothing.
     if ((slowChecks > 1 || isTooLargeInline(rows)) && routes.allowsScratch(Action.Kind.INSERT)) {
