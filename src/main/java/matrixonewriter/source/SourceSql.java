@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 public interface SourceSql {
   String quote(String name);
 
-  /** Gives the column's whole value, in a spelling that the sink takes. */
+  /** Gives the column's whole value, in a spelling that a sink in UTC takes. */
   String value(Column column);
 
   /**

@@ -52,6 +52,10 @@ public final class DateFormats implements Serializable {
     return new DateFormats(forWriting, extraFormats);
   }
 
+  boolean readsDates() {
+    return !forReading.isEmpty();
+  }
+
   /** A date for a text column. Unless the job says otherwise, milliseconds are kept. */
   String render(Moment moment) {
     String pattern = forWriting.get(moment.part);

@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A date, perhaps with a time and an offset, read as people write it. */
 final class DateText {
+  static final long NOT_PLAIN = Long.MIN_VALUE;
+
   private static final int DATE_LENGTH = "yyyy-MM-dd".length();
+  private static final int DATE_TIME_LENGTH = "yyyy-MM-dd HH:mm:ss".length();
   private static final int MAX_LENGTH = 100;
   private static final String IN_UTC = "+00:00";
   private static final List<String> MONTHS =
@@ -97,8 +100,25 @@ final class DateText {
   private static @Nullable DateText parseUsual(String text) throws Refusal {
     int length = text.length();
     int end = length - (text.endsWith("Z") ? 1 : text.endsWith(IN_UTC) ? IN_UTC.length() : 0);
+    long tenthMicros = usualClock(text, end);
+    return tenthMicros == NOT_PLAIN ? null : new DateText(tenthMicros, end < length ? 0 : null);
+  }
+
+  /**
+   * Text of just yyyy-MM-dd or, {@code withTime}, just yyyy-MM-dd HH:mm:ss; else {@link
+   * #NOT_PLAIN}.
+   */
+  static long parsePlain(String text, boolean withTime) throws Refusal {
+    boolean plain =
+        withTime
+            ? text.length() == DATE_TIME_LENGTH && text.charAt(DATE_LENGTH) == ' '
+            : text.length() == DATE_LENGTH;
+    return plain ? usualClock(text, text.length()) : NOT_PLAIN;
+  }
+
+  private static long usualClock(String text, int end) throws Refusal {
     if (end < DATE_LENGTH || text.charAt(4) != '-' || text.charAt(7) != '-') {
-      return null;
+      return NOT_PLAIN;
     }
     int year = pair(text, 0) * 100 + pair(text, 2);
     int month = pair(text, 5);
@@ -109,9 +129,7 @@ final class DateText {
             : text.charAt(DATE_LENGTH) == ' ' || text.charAt(DATE_LENGTH) == 'T'
                 ? usualTime(text, DATE_LENGTH + 1, end)
                 : -1;
-    return (year | month | day | time) < 0
-        ? null
-        : new DateText(ClockTimes.ofDate(year, month, day) + time, end < length ? 0 : null);
+    return (year | month | day | time) < 0 ? NOT_PLAIN : ClockTimes.ofDate(year, month, day) + time;
   }
 
   /** A time of day as HH:mm:ss, perhaps with a fraction, or -1 for anything else. */

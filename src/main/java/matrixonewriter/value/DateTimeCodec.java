@@ -35,6 +35,10 @@ final class DateTimeCodec extends Codec {
 
   @Override
   boolean write(Object value, FieldBuffer out) throws Refusal {
+    if (value instanceof String && isAsStored((String) value)) {
+      out.putAscii((String) value);
+      return true;
+    }
     long tenthMicros = clock(value, formats);
     int start = out.size();
     if (kind != TypeKind.DATE) {
@@ -48,6 +52,18 @@ final class DateTimeCodec extends Codec {
       }
     }
     return value instanceof String && out.holdsFrom(start, (String) value);
+  }
+
+  /** Whether the text is the field already. A value that the column cannot hold is refused. */
+  private boolean isAsStored(String text) throws Refusal {
+    long tenthMicros =
+        formats.readsDates()
+            ? DateText.NOT_PLAIN
+            : DateText.parsePlain(text, kind != TypeKind.DATE);
+    if (tenthMicros != DateText.NOT_PLAIN && kind == TypeKind.INSTANT) {
+      requireTimestamp(Math.floorDiv(tenthMicros, ClockTimes.SECOND));
+    }
+    return tenthMicros != DateText.NOT_PLAIN;
   }
 
   /** The server's spelling is not read by the job's formats. */

@@ -60,10 +60,13 @@ final class MysqlDataxReader implements DataxReader {
     if (type.is(YEAR) || (type.is(INTEGER) && type.size == Byte.SIZE)) {
       return name + " + 0";
     }
+    if (type.is(INSTANT)) {
+      return "CONCAT(" + name + ", '+00:00')";
+    }
     if (type.is(DATE, TIME, DATETIME, GEOMETRY)) {
       return "CAST(" + name + (type.is(GEOMETRY) ? " AS BINARY)" : " AS CHAR)");
     }
-    return type.isBinary() || type.is(INTEGER, DECIMAL, BIT, FLOAT, DOUBLE, INSTANT)
+    return type.isBinary() || type.is(INTEGER, DECIMAL, BIT, FLOAT, DOUBLE)
         ? new MysqlSql().value(column)
         : "CONVERT(" + name + " USING utf8mb4)";
   }

@@ -6,7 +6,6 @@ import static matrixonewriter.schema.TypeKind.DECIMAL;
 import static matrixonewriter.schema.TypeKind.DOUBLE;
 import static matrixonewriter.schema.TypeKind.ENUM;
 import static matrixonewriter.schema.TypeKind.FLOAT;
-import static matrixonewriter.schema.TypeKind.INSTANT;
 import static matrixonewriter.schema.TypeKind.INTEGER;
 import static matrixonewriter.schema.TypeKind.SET;
 import static matrixonewriter.schema.TypeKind.TIME;
@@ -45,8 +44,7 @@ final class MysqlSql implements SourceSql {
       case DOUBLE:
         // The server shows a FLOAT with six digits, and only a plain DOUBLE with all that it has.
         return column.type.is(DOUBLE) && column.type.size <= 0 ? name : name + " + 0E0";
-      case INSTANT:
-        return "CONCAT(" + name + ", '+00:00')";
+
       default:
         return name;
     }
@@ -81,7 +79,7 @@ final class MysqlSql implements SourceSql {
     if (column.type.is(ENUM, SET)) {
       return quote(column.name) + " + 0";
     }
-    return column.type.is(INSTANT) ? quote(column.name) : value(column);
+    return value(column);
   }
 
   /** Text goes as hexadecimal digits, so it stays text in any sql_mode. */
