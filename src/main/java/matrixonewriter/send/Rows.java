@@ -79,6 +79,17 @@ public final class Rows {
     return buffer.field(start, buffer.fieldEnd(start));
   }
 
+  /** Every field's {@link #value}, in one pass over the row. */
+  public byte[] @Nullable [] values(int row) {
+    byte[] @Nullable [] values = new byte[width][];
+    for (int field = 0, start = bounds[row]; field < width; field++) {
+      int end = buffer.fieldEnd(start);
+      values[field] = buffer.field(start, end);
+      start = end + 1;
+    }
+    return values;
+  }
+
   /**
    * The chosen fields as they are encoded, at their own positions; NULL and the others are null.
    */

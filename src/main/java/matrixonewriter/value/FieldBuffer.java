@@ -270,8 +270,9 @@ public final class FieldBuffer {
   }
 
   /** A field's bytes as they stand, one to a character, or null for NULL. */
+  @SuppressWarnings("deprecation") // It is ISO 8859-1, for which Java 8 would make a decoder.
   public @Nullable String encodedField(int start, int end) {
-    return bytes[start] == 'N' ? null : new String(bytes, start, end - start, ISO_8859_1);
+    return bytes[start] == 'N' ? null : new String(bytes, 0, start, end - start);
   }
 
   /** The value of a field that {@link #encodedField} gave. */

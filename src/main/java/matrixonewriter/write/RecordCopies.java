@@ -127,12 +127,13 @@ final class RecordCopies {
 
   @Nullable Object[] restore(int row, Rows encoded) {
     @Nullable Object[] values = new Object[fieldAt.length];
+    byte[] @Nullable [] fields = encoded.values(row);
     int at = (int) numbers[firstNumbers[row] + 1];
     int moment = firstNumbers[row] + 2;
     for (int place = 0; place < values.length; place++) {
       int kind = kinds[row * values.length + place];
       if (kind >= IN_FIELD) {
-        values[place] = revive(kind - IN_FIELD, encoded.value(row, fieldAt[place]));
+        values[place] = revive(kind - IN_FIELD, fields[fieldAt[place]]);
       } else if (kind >= MOMENT) {
         values[place] = new Moment(numbers[moment++], PARTS.get(kind - MOMENT));
       } else if (kind >= TEXT) {
