@@ -39,7 +39,8 @@ public final class TableName implements Serializable {
     String name = written.trim();
     for (String quote : asList("`", "\"")) {
       if (name.length() > 2 && name.startsWith(quote) && name.endsWith(quote)) {
-        return name.substring(1, name.length() - 1).replace(quote + quote, quote);
+        String inner = name.substring(1, name.length() - 1);
+        return inner.contains(quote) ? inner.replace(quote + quote, quote) : inner;
       }
     }
     return name;

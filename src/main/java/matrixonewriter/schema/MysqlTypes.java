@@ -26,7 +26,9 @@ import static matrixonewriter.schema.TypeKind.VARCHAR;
 import static matrixonewriter.schema.TypeKind.YEAR;
 
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -40,10 +42,17 @@ public final class MysqlTypes {
   private static final Pattern SRID = Pattern.compile("\\bsrid (\\d{1,9})");
   private static final Pattern SIZES = Pattern.compile("\\((\\d+)(?:,\\s*(\\d+))?\\)");
 
+  /** A database repeats a few types in all of its tables. */
+  private static final Map<String, DataType> PARSED = new ConcurrentHashMap<>();
+
   private MysqlTypes() {}
 
   /** From a type as the catalog declares it, such as {@code decimal(12,2) unsigned}. */
   public static DataType parse(String declared) {
+    return PARSED.computeIfAbsent(declared, MysqlTypes::parseAnew);
+  }
+
+  private static DataType parseAnew(String declared) {
     String type = declared.toLowerCase(Locale.ROOT);
     String name = type.split("[ (]", 2)[0];
     if (name.equals("enum") || name.equals("set")) {

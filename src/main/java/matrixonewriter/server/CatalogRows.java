@@ -23,6 +23,9 @@ final class CatalogRows {
 
   private static final Pattern PREFIX_LENGTHS = Pattern.compile("\"prefix_lengths\":\"([^\"]*)\"");
 
+  private static final Pattern LABELS = Pattern.compile("(?s)^(ENUM|SET)\\(.*");
+  private static final Pattern NO_SIZE = Pattern.compile("^(?!CHAR|VAR|BINARY)([A-Z ]+)\\(0\\)");
+
   private CatalogRows() {}
 
   /** The select list for {@link #columns}. */
@@ -58,8 +61,7 @@ final class CatalogRows {
       type =
           fullTypes.getOrDefault(
               name.toLowerCase(Locale.ROOT),
-              type.replaceFirst("(?s)^(ENUM|SET)\\(.*", "$1")
-                  .replaceFirst("^(?!CHAR|VAR|BINARY)([A-Z ]+)\\(0\\)", "$1"));
+              NO_SIZE.matcher(LABELS.matcher(type).replaceFirst("$1")).replaceFirst("$1"));
       if (given == null || given.equalsIgnoreCase("null")) {
         given = null;
       } else if (TableDefinition.isString(given)) {

@@ -25,6 +25,8 @@ public final class DriverOptions {
     force(properties, "0", "netTimeoutForStreamingResults");
     // The driver would ask the server before each write whether the session may write.
     force(properties, "false", "readOnlyPropagatesToServer");
+    // The driver would read the clock for each row.
+    force(properties, "false", "maintainTimeStats");
     force(properties, "UTF-8", "characterEncoding");
     force(properties, "-1", "maxRows");
     properties.remove("connectionCollation");

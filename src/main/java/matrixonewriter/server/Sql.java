@@ -12,7 +12,8 @@ public final class Sql {
   private Sql() {}
 
   public static String name(String identifier) {
-    return "`" + identifier.replace("`", "``") + "`";
+    // Java 8 compiles a regular expression for each replace.
+    return "`" + (identifier.indexOf('`') < 0 ? identifier : identifier.replace("`", "``")) + "`";
   }
 
   public static String name(TableName table) {
@@ -20,7 +21,7 @@ public final class Sql {
   }
 
   public static String names(List<String> identifiers) {
-    return each(identifiers, "%s", ", ");
+    return identifiers.stream().map(Sql::name).collect(joining(", "));
   }
 
   /** Joins {@code template} once for each name, with the quoted name in place of every %s. */

@@ -63,9 +63,10 @@ public final class SourceConnection {
 
   private static List<List<String>> texts(ResultSet results) throws SQLException {
     List<List<String>> rows = new ArrayList<>();
+    int width = results.getMetaData().getColumnCount();
     while (results.next()) {
       List<String> row = new ArrayList<>();
-      for (int column = 1; column <= results.getMetaData().getColumnCount(); column++) {
+      for (int column = 1; column <= width; column++) {
         row.add(Objects.toString(results.getString(column), ""));
       }
       rows.add(row);

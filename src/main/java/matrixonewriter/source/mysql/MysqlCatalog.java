@@ -29,6 +29,10 @@ final class MysqlCatalog extends SourceCatalog {
   private static final String IS_TABLE = "table_type IN ('BASE TABLE', 'SYSTEM VERSIONED')";
   private static final Pattern NEXT_NUMBER = Pattern.compile("(?m)^(\\).*?) AUTO_INCREMENT=\\d+");
 
+  private static final Pattern CHECK = Pattern.compile("CONSTRAINT `.*` CHECK .*");
+  private static final Pattern PREFIX_KEY = Pattern.compile("(PRIMARY|UNIQUE) KEY .*`\\(\\d+\\).*");
+  private static final Pattern PARTITIONING = Pattern.compile("(/\\*!\\d+ )?PARTITION BY .*");
+
   MysqlCatalog(SourceConnection source) {
     super(source);
   }
@@ -174,14 +178,14 @@ final class MysqlCatalog extends SourceCatalog {
   private static List<String> otherFeatures(String definition) {
     List<String> features = new ArrayList<>();
     for (String line : definition.split("\n", -1)) {
-      String clause = line.trim().replaceFirst(",$", "");
-      if (clause.matches("CONSTRAINT `.*` CHECK .*")) {
+      String clause = (line.endsWith(",") ? line.substring(0, line.length() - 1) : line).trim();
+      if (CHECK.matcher(clause).matches()) {
         features.add(clause);
-      } else if (clause.matches("(PRIMARY|UNIQUE) KEY .*`\\(\\d+\\).*")) {
+      } else if (PREFIX_KEY.matcher(clause).matches()) {
         features.add("the prefix lengths of " + clause);
-      } else if (clause.matches("(/\\*!\\d+ )?PARTITION BY .*")) {
+      } else if (PARTITIONING.matcher(clause).matches()) {
         features.add("partitioning");
-      } else if (clause.matches("\\) .*WITH SYSTEM VERSIONING.*")) {
+      } else if (clause.startsWith(") ") && clause.contains("WITH SYSTEM VERSIONING")) {
         features.add("the history of its rows");
       }
     }

@@ -65,7 +65,7 @@ final class MysqlColumns {
         .defaultValue(computed ? null : given)
         .defaultExpression(computed ? given : null)
         .setOnUpdate(extra.contains("on update"))
-        .generated(extra.matches(".*(virtual|stored) generated.*"))
+        .generated(extra.contains("virtual generated") || extra.contains("stored generated"))
         .comment(row.get(6))
         .collation(row.get(7).isEmpty() ? null : row.get(7))
         .build();
