@@ -126,7 +126,10 @@ final class BatchSize {
         atOnce > 2
             ? Math.max(atOnce, Concurrency.MAX_AT_ONCE / 2) * NANOS_PER_BATCH_AT_ONCE
             : UNHURRIED_NANOS;
-    double wanted = Math.max(least, (double) usual);
+    // Once they queue for the table, only fewer turns at it gain anything.
+    long round =
+        oneAtATime && atOnce > 2 ? Math.min(2 * usual, 3 * atOnce * timing.lockedNanos / 2) : 0;
+    double wanted = Math.max(least, (double) Math.max(usual, round));
     // Each of a halved batch's transactions gives its locks back.
     int transactions = Math.max(1, timing.transactions);
     double locked = Math.max(1, (double) timing.lockedNanos / transactions);

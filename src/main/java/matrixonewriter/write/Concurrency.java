@@ -53,7 +53,7 @@ final class Concurrency {
    */
   private static final long SLOW_CHECK_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
-  private static final double SLOW_CHECK_SHARE = 0.4;
+  private static final double SLOW_CHECK_SHARE = 0.5;
 
   private final Routes routes;
   private final boolean overlapsByScratch;
@@ -122,8 +122,8 @@ final class Concurrency {
    */
   synchronized void noteCost(Setting used, int rows, Timing timing) {
     lockBound =
-        used.atOnce == 2
-            && 2 * WORTHWHILE_GAIN * (double) timing.lockedNanos > timing.busyNanos
+        used.atOnce > 1
+            && used.atOnce * WORTHWHILE_GAIN * (double) timing.lockedNanos > timing.busyNanos
             && routes.lock != null
             && routes.first != Route.INSERT;
     if (used != setting || used.atOnce > 1 || !overlapsByScratch || steps.size() == 1) {

@@ -99,7 +99,7 @@ final class RecordCopies {
   private int copy(Object value) {
     if (value instanceof Moment) {
       numbers[numberCount++] = ((Moment) value).millis;
-      return MOMENT + PARTS.indexOf(((Moment) value).part);
+      return MOMENT + ((Moment) value).part.ordinal();
     }
     if (value instanceof Boolean) {
       return (Boolean) value ? TRUE : FALSE;
