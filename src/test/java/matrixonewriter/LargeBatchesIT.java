@@ -1,0 +1,66 @@
+package matrixonewriter;
+
+import static java.util.stream.Collectors.toList;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import matrixonewriter.testing.DatabaseTest;
+import matrixonewriter.testing.TestHost;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A large batch leaves its scratch table by another plan of the server's than a small one. */
+class LargeBatchesIT extends DatabaseTest {
+  private static final int ROWS = 30_000;
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "(id INT AUTO_INCREMENT PRIMARY KEY, u VARCHAR(9), n INT, UNIQUE KEY (u), KEY (n))",
+        "(id INT PRIMARY KEY, u VARCHAR(9), n BIT(8), UNIQUE KEY (u))",
+        "(id INT PRIMARY KEY, u VARCHAR(9), n INT, UNIQUE KEY (u), CHECK (n >= 0))",
+        "(id INT PRIMARY KEY, u VARCHAR(9), n INT, UNIQUE KEY (u)) PARTITION BY HASH (n) PARTITIONS 3"
+      })
+  void takenKeysAreRejectedAndTheIndexHoldsEveryOtherRow(String definition) {
+    assumeTrue(db.server.isMatrixOne() || !definition.contains("PARTITION"));
+    db.execute(
+        "CREATE TABLE t " + definition,
+        "INSERT INTO t VALUES (9001, 'old', 1), (99999, 'u29002', 2)");
+    List<Object[]> rows =
+        IntStream.rangeClosed(1, ROWS)
+            .mapToObj(id -> row(id, id % 3 == 0 ? null : "u" + id, id % 7))
+            .collect(toList());
+    db.job().run(rows).assertOk(2);
+    assertEquals(ROWS + "|" + ROWS, rowsAndKeys());
+    assertEquals(
+        "9001|old 99999|u29002",
+        db.text("SELECT id, u FROM t WHERE id IN (9001, 29002, 99999) ORDER BY 1"));
+    // Every unique value is taken now, which only the index can tell.
+    rows.removeIf(row -> row[1] == null || row[0].equals(9001));
+    rows.forEach(row -> row[0] = (Integer) row[0] + 100_000);
+    db.job().with("writeMode", "insert ignore").run(rows).assertOk(0);
+    assertEquals(ROWS, db.count("t"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void generatedIdsFollowTheRowsAndLeaveNoLargeGap(boolean administrator) {
+    db.execute("CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, n INT)");
+    TestHost job = db.job();
+    if (!administrator) {
+      assumeMatrixOne();
+      job = db.jobWithOnly("INSERT, SELECT");
+      db.grant("CREATE TABLE, DROP TABLE ON DATABASE " + db.name);
+      db.grant("SELECT, INSERT, UPDATE, DELETE ON TABLE " + db.name + ".*");
+    }
+    List<Integer> order = IntStream.range(0, 4 * ROWS).boxed().collect(toList());
+    job.run(order.stream().map(n -> row(null, n)).collect(toList())).assertOk(0);
+    assertEquals(order.toString(), db.rows("SELECT n FROM t ORDER BY id").toString());
+    assertTrue(
+        !db.server.isMatrixOne() || db.idCounter("t") < order.size() + 100_000,
+        () -> "counter " + db.idCounter("t"));
+  }
+}
