@@ -363,9 +363,7 @@
         <!-- all, none, or names with commas between them. A wrong name lists the right ones. -->
         <loads>all</loads>
         <peers>all</peers>
-        <!-- true gives the vendor's plugin every row of each load, which takes several times as long. -->
-        <fullVendor>false</fullVendor>
-        <exec.program>matrixonewriter.tools.Benchmark ${rows} ${rounds} ${loads} ${peers} ${fullVendor}</exec.program>
+        <exec.program>matrixonewriter.tools.Benchmark ${rows} ${rounds} ${loads} ${peers}</exec.program>
       </properties>
       <build>
         <defaultGoal>package exec:exec</defaultGoal>

@@ -17,26 +17,27 @@ import java.util.Set;
 import java.util.stream.Stream;
 import matrixonewriter.testing.Commands;
 import matrixonewriter.testing.RealDatax;
+import matrixonewriter.testing.SourceDb;
 import matrixonewriter.testing.TestServer;
 
 /**
  * Gives every published figure, as a Markdown table and the README's chart. The arguments are the
- * Maven properties rows, rounds, loads, peers and fullVendor; pom.xml describes them.
+ * Maven properties rows, rounds, loads and peers; pom.xml describes them.
  */
 public final class Benchmark {
   private static final String COMMANDS = "migrate";
+  private static final String POSTGRESQL_COMMANDS = "migrate-postgresql";
 
   private final int scale;
   private final int rounds;
-  private final boolean fullVendor;
+
   private final Set<Peer> peers = EnumSet.noneOf(Peer.class);
   private final Inputs inputs = new Inputs();
   private final List<Result> results = new ArrayList<>();
 
-  private Benchmark(int scale, int rounds, boolean fullVendor) throws IOException {
+  private Benchmark(int scale, int rounds) throws IOException {
     this.scale = scale;
     this.rounds = rounds;
-    this.fullVendor = fullVendor;
   }
 
   public static void main(String[] arguments) throws Exception {
@@ -44,13 +45,10 @@ public final class Benchmark {
       throw new IllegalStateException("Set DATAX_HOME to a DataX.");
     }
     List<String> names = Loads.all().stream().map(load -> load.name).collect(toList());
-    names.add(COMMANDS);
+    names.addAll(asList(COMMANDS, POSTGRESQL_COMMANDS));
     List<String> loads = choose("loads", arguments[2], names);
     Benchmark benchmark =
-        new Benchmark(
-            positive("rows", arguments[0]),
-            positive("rounds", arguments[1]),
-            Boolean.parseBoolean(arguments[4]));
+        new Benchmark(positive("rows", arguments[0]), positive("rounds", arguments[1]));
     List<String> peerNames =
         Stream.of(Peer.values())
             .map(peer -> peer.name().toLowerCase(Locale.ROOT))
@@ -83,9 +81,9 @@ public final class Benchmark {
     boolean present =
         peer == Peer.LIMIT
             ? server.isMatrixOne() && server.address.matches("(127\\.0\\.0\\.1|localhost):.*")
-            : peer == Peer.DUMP
-                ? Commands.find("mysqldump") != null && Commands.find("mysql") != null
-                : RealDatax.has(peer.plugin);
+            : peer.programs.isEmpty()
+                ? RealDatax.has(peer.plugin)
+                : peer.programs.stream().allMatch(program -> Commands.find(program) != null);
     if (present) {
       peers.add(peer);
     } else {
@@ -103,7 +101,10 @@ public final class Benchmark {
       }
     }
     if (chosen.contains(COMMANDS)) {
-      timeCommands().forEach(this::report);
+      timeCommands(SourceDb.Kind.MYSQL, "MySQL").forEach(this::report);
+    }
+    if (chosen.contains(POSTGRESQL_COMMANDS)) {
+      timeCommands(SourceDb.Kind.POSTGRESQL, "PostgreSQL").forEach(this::report);
     }
     System.out.println("\n" + Result.FOOTNOTE);
     drawChart("Rows a second into " + version.replaceFirst(".*MatrixOne-v?", "MatrixOne "));
@@ -136,7 +137,7 @@ public final class Benchmark {
     for (int round = 0; round < rounds; round++) {
       result.ours.add(trial.time(JobTrial.OURS, rows));
       for (Peer peer : load.peers.keySet().stream().filter(peers::contains).collect(toList())) {
-        int peerRows = fullVendor && peer == Peer.VENDOR ? rows : scaled(load.peers.get(peer));
+        int peerRows = scaled(load.peers.get(peer));
         Timing timing =
             peer == Peer.LIMIT ? trial.timeServersOwnLoad(rows) : trial.time(peer.plugin, peerRows);
         if (peerRows < rows) {
@@ -150,19 +151,23 @@ public final class Benchmark {
     return result;
   }
 
-  private List<Result> timeCommands() throws Exception {
+  private List<Result> timeCommands(SourceDb.Kind kind, String engine) throws Exception {
     List<Result> commands =
         asList(
             new Result(
-                "migrate", "From MySQL: a large table and " + CommandTrial.SMALL_TABLES + " small"),
+                "migrate",
+                "From " + engine + ": a large table and " + CommandTrial.SMALL_TABLES + " small"),
             new Result("verify", "The same database"),
             new Result("sync", "The same, with 1% of the large table changed"));
-    CommandTrial trial = new CommandTrial(scale);
+    CommandTrial trial = new CommandTrial(kind, scale);
     for (int round = 0; round < rounds; round++) {
       Map<String, Timing> timings = trial.timeCommands();
       commands.forEach(result -> result.ours.add(timings.get(result.name)));
-      if (peers.contains(Peer.DUMP)) {
-        commands.get(0).add(Peer.DUMP, trial.timeDump());
+      for (Peer peer : peers) {
+        if (kind == SourceDb.Kind.MYSQL && !peer.programs.isEmpty()) {
+          Timing dump = trial.timeDump(peer);
+          commands.forEach(result -> result.add(peer, dump));
+        }
       }
     }
     return commands;

@@ -1,25 +1,38 @@
 package matrixonewriter.tools;
 
 import java.net.URI;
+import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import matrixonewriter.testing.Commands;
 import matrixonewriter.testing.Db;
+import matrixonewriter.testing.Folders;
 import matrixonewriter.testing.Installation;
 import matrixonewriter.testing.Outcome;
 import matrixonewriter.testing.SourceDb;
 import matrixonewriter.testing.TestServer;
 
-/** Times the jar's commands on a MySQL database of one large table and many small ones. */
+/** Times the jar's commands on a database of one large table and many small ones. */
 final class CommandTrial {
   static final int SMALL_TABLES = 50;
 
-  private final SourceDb source = new SourceDb(SourceDb.Kind.MYSQL);
+  private static final String MYSQLDUMP =
+      "MYSQL_PWD=$SOURCE_PASSWORD mysqldump --no-defaults -h127.0.0.1 -P\"$1\" -u\"$2\""
+          + " --compact --skip-lock-tables --no-tablespaces --set-gtid-purged=OFF \"$3\""
+          + " | MYSQL_PWD=$MATRIXONE_PASSWORD mysql --no-defaults -h\"$4\" -P\"$5\" -u\"$6\" \"$7\"";
+  private static final String MYDUMPER =
+      "mydumper -h 127.0.0.1 -P \"$1\" -u \"$2\" -p \"$SOURCE_PASSWORD\" -B \"$3\" -o \"$8\" -r 250000 --no-locks"
+          + " && myloader -h \"$4\" -P \"$5\" -u \"$6\" -p \"$MATRIXONE_PASSWORD\" -B \"$7\" -d \"$8\" --enable-binlog";
+
+  private final SourceDb source;
+  private final int largeRows;
   private final long rows;
   private int changes;
 
-  CommandTrial(int largeRows) throws Exception {
+  CommandTrial(SourceDb.Kind kind, int largeRows) throws Exception {
+    source = new SourceDb(kind);
+    this.largeRows = largeRows;
     int smallRows = Math.max(1, largeRows / 1000);
     Inputs.createOrders(source, "large", largeRows);
     for (int table = 0; table < SMALL_TABLES; table++) {
@@ -38,9 +51,9 @@ final class CommandTrial {
       timings.put("verify", verify);
       changes++;
       source.execute(
-          "UPDATE large SET qty = qty + 1, ts = '2060-01-01' + INTERVAL "
-              + changes
-              + " DAY WHERE id % 100 = "
+          "UPDATE large SET qty = qty + 1, ts = '"
+              + LocalDate.of(2026, 1, 1).plusDays(changes)
+              + "' WHERE id % 100 = "
               + changes % 100);
       Timing sync = time(command("sync", db, "--cursor", "ts"));
       timings.put("sync", time(command("verify", db)) == Timing.FAILED ? Timing.FAILED : sync);
@@ -48,16 +61,14 @@ final class CommandTrial {
     return timings;
   }
 
-  Timing timeDump() throws Exception {
+  Timing timeDump(Peer tool) throws Exception {
     try (Db db = new Db()) {
       String[] target = db.server.address.split(":", 2);
       ProcessBuilder pipe =
           new ProcessBuilder(
               "sh",
               "-c",
-              "MYSQL_PWD=$SOURCE_PASSWORD mysqldump --no-defaults -h127.0.0.1 -P\"$1\" -u\"$2\""
-                  + " --compact --skip-lock-tables --no-tablespaces --set-gtid-purged=OFF \"$3\""
-                  + " | MYSQL_PWD=$MATRIXONE_PASSWORD mysql --no-defaults -h\"$4\" -P\"$5\" -u\"$6\" \"$7\"",
+              tool == Peer.MYSQLDUMP ? MYSQLDUMP : MYDUMPER,
               "dump",
               Integer.toString(URI.create(source.url().replace("jdbc:", "")).getPort()),
               SourceDb.USER,
@@ -65,10 +76,13 @@ final class CommandTrial {
               target[0],
               target[1],
               TestServer.USER,
-              db.name);
+              db.name,
+              Folders.scratch().toString());
       pipe.environment().putAll(Installation.command().environment());
       Timing timing = time(pipe);
-      return db.rows("SHOW TABLES").size() > SMALL_TABLES ? timing : Timing.FAILED;
+      return db.rows("SHOW TABLES").size() > SMALL_TABLES && db.count("large") == largeRows
+          ? timing
+          : Timing.FAILED;
     }
   }
 

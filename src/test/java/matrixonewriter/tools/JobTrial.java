@@ -7,6 +7,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import matrixonewriter.testing.Db;
@@ -51,6 +53,10 @@ final class JobTrial {
         note = String.format(Locale.ROOT, "95%% of its writes within %.2f s", neighbour.stop());
       }
 
+      Matcher peak = Pattern.compile("VmHWM:\\s*(\\d+) kB").matcher(outcome.log);
+      if (load.showsMemory && peak.find()) {
+        note = "peak memory " + Long.parseLong(peak.group(1)) / 1024 + " MiB";
+      }
       long stored = Stream.of(tables).mapToLong(db::count).sum();
       // The vendor's plugin ends before its last batch lands. It is credited with the rows that
       // did.
@@ -92,8 +98,8 @@ final class JobTrial {
     load.before.forEach(db::execute);
     Stream.of(tables).forEach(table -> db.execute("CREATE TABLE " + table + " " + load.definition));
     load.after.forEach(db::execute);
-    if (load.halfStored && rows > 1) {
-      Map<String, Object> reading = inputs.parameter(load, rows / 2);
+    if (load.storedOneIn > 0 && rows > 1) {
+      Map<String, Object> reading = inputs.parameter(load, rows / load.storedOneIn);
       reading.put("old", 1);
       run(reading, OURS, db.parameter(db.url(db.server.address), tables)).assertOk(0);
     }
@@ -101,8 +107,9 @@ final class JobTrial {
 
   /** An upsert replaces every row that was there, and an insert keeps every one. */
   private boolean oldRowsAreRight(Db db, int rows) {
-    return !load.halfStored
-        || db.count("t WHERE cust < 0") == (load.writing.containsKey("writeMode") ? 0 : rows / 2);
+    return load.storedOneIn == 0
+        || db.count("t WHERE cust < 0")
+            == (load.writing.containsKey("writeMode") ? 0 : rows / load.storedOneIn);
   }
 
   private Map<String, Object> writing(Db db, String writer, String address) {

@@ -1,18 +1,25 @@
 package matrixonewriter.tools;
 
+import static java.util.stream.Collectors.toList;
+
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongFunction;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import matrixonewriter.testing.Json;
 import matrixonewriter.testing.SourceDb;
+import matrixonewriter.tools.reader.Orders;
 
 /** One kind of job for the benchmark: its tables, its rows, its settings and its peers. */
 final class Load {
   /** The value of {@code -Drows} at which each load has the row counts that it states. */
   static final int USUAL_SCALE = 1_000_000;
+
+  private static final int DELETED_QUANTITIES = Orders.QUANTITIES / 5;
 
   final String name;
   final String description;
@@ -38,15 +45,25 @@ final class Load {
   int channels = 1;
   int bytesPerSecond;
   int roundTripMillis;
-  boolean halfStored;
+
+  /**
+   * The table holds an older version of the first rows: 2 for half of them, 1 for all, 0 for none.
+   */
+  int storedOneIn;
+
   boolean withoutSelect;
   boolean withNeighbour;
+  boolean showsMemory;
 
   Load(String name, String description, int rows, String definition) {
     this.name = name;
     this.description = description;
     this.rows = rows;
     this.definition = definition;
+  }
+
+  Load against(Peer peer) {
+    return against(peer, rows);
   }
 
   Load against(Peer peer, int peerRows) {
@@ -99,12 +116,25 @@ final class Load {
   }
 
   Load halfStored() {
-    halfStored = true;
+    storedOneIn = 2;
     return this;
+  }
+
+  /** All rows are stored, and the job deletes one in five and updates the others. */
+  Load deleting() {
+    storedOneIn = 1;
+    List<Integer> quantities = IntStream.range(0, DELETED_QUANTITIES).boxed().collect(toList());
+    return writing(
+        "writeMode", "update", "deleteWhen", Json.map("column", "qty", "values", quantities));
   }
 
   Load withoutSelect() {
     withoutSelect = true;
+    return this;
+  }
+
+  Load showingMemory() {
+    showsMemory = true;
     return this;
   }
 
@@ -115,6 +145,11 @@ final class Load {
 
   /** The rows that the table holds once a job has sent this many. */
   long goodRows(long sent) {
+    if (writing.containsKey("deleteWhen")) {
+      return LongStream.range(0, sent)
+          .filter(order -> order % Orders.QUANTITIES >= DELETED_QUANTITIES)
+          .count();
+    }
     return sent - sent / (int) reading.getOrDefault("badEvery", Integer.MAX_VALUE);
   }
 }

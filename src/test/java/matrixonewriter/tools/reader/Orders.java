@@ -16,6 +16,9 @@ import java.util.StringJoiner;
  * number, so every writer gets the same rows.
  */
 public final class Orders {
+  /** An order's quantity is its number modulo this. */
+  public static final int QUANTITIES = 50;
+
   /** Values that cost something to make are made once, and drawn from this many. */
   private static final int CHOICES = 512;
 
@@ -70,9 +73,9 @@ public final class Orders {
     long millis = YEAR_2020_MILLIS + chance % FIVE_YEARS_SECONDS * 1000;
     DateColumn day = new DateColumn(millis - millis % 86_400_000);
     day.setSubType(DateColumn.DateType.DATE);
-    record.addColumn(whole(scattered ? chance : order));
+    record.addColumn(whole(scattered ? chance : order + 1));
     record.addColumn(whole(old ? -1 : chance % 1_000_003));
-    record.addColumn(whole(order % 50));
+    record.addColumn(whole(order % QUANTITIES));
     record.addColumn(prices[(int) (chance % CHOICES)]);
     record.addColumn(rates[(int) (chance / CHOICES % CHOICES)]);
     record.addColumn(

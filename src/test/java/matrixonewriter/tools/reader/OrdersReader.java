@@ -3,10 +3,14 @@ package matrixonewriter.tools.reader;
 import com.alibaba.datax.common.plugin.RecordSender;
 import com.alibaba.datax.common.spi.Reader;
 import com.alibaba.datax.common.util.Configuration;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * A DataX reader that makes up orders, so that a benchmark times the writer and not a source. Its
@@ -34,8 +38,15 @@ public final class OrdersReader extends Reader {
       return slices;
     }
 
+    /** Linux keeps the most memory that the process has held. */
     @Override
-    public void destroy() {}
+    public void destroy() {
+      try (Stream<String> status = Files.lines(Paths.get("/proc/self/status"))) {
+        status.filter(line -> line.startsWith("VmHWM")).forEach(System.out::println);
+      } catch (IOException e) {
+        System.out.println("This system does not tell the peak memory");
+      }
+    }
   }
 
   /** Sends its range in order. */
