@@ -4,8 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.Random;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Sizing against a model of a server: a batch takes a fixed time, and a time for each row. */
@@ -109,16 +109,17 @@ class BatchSizeTest {
     assertTrue(longLocks <= 4, longLocks + " long locks");
   }
 
-  @Test
-  void aSmallFixedCostDoesNotLengthenBatchesOnASlowLink() {
+  @ParameterizedTest
+  @CsvSource({"50, 14000, 16000", "100, 20000, 25000", "200, 25000, 30000"})
+  void batchesOnASlowLinkGrowOnlyIfTheyQueueForTheTable(int lockedMillis, int least, int most) {
     BatchSize size = new BatchSize(200_000, 48 << 20, true);
     for (int rows : new int[] {2000, 14_000, 14_000, 14_000}) {
       Timing timing = new Timing();
       timing.transactions = 1;
-      timing.lockedNanos = (long) (100 * MILLIS);
+      timing.lockedNanos = (long) (lockedMillis * MILLIS);
       timing.busyNanos = (long) (rows / 10 * MILLIS);
       size.learn(rows, rows * ROW_BYTES, timing, false, Concurrency.MAX_AT_ONCE);
     }
-    assertTrue(size.isFull(16_000, 0));
+    assertTrue(!size.isFull(least, 0) && size.isFull(most, 0));
   }
 }
