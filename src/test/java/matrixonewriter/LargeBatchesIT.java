@@ -1,7 +1,9 @@
 package matrixonewriter;
 
+import static java.util.Collections.singletonList;
 import static java.util.stream.Collectors.toList;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertIterableEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -10,6 +12,7 @@ import java.util.stream.IntStream;
 import matrixonewriter.testing.DatabaseTest;
 import matrixonewriter.testing.TestHost;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A large batch leaves its scratch table by another plan of the server's than a small one. */
@@ -46,8 +49,16 @@ class LargeBatchesIT extends DatabaseTest {
   }
 
   @ParameterizedTest
-  @ValueSource(booleans = {true, false})
-  void generatedIdsFollowTheRowsAndLeaveNoLargeGap(boolean administrator) {
+  @CsvSource({
+    "writeMode, insert, true, *",
+    "writeMode, insert, false, *",
+    "writeMode, update, true, *",
+    "writeMode, insert, true, n",
+    "publish, append, true, *",
+    "publish, overwrite, true, n"
+  })
+  void generatedIdsFollowTheRowsAndLeaveNoLargeGap(
+      String key, String value, boolean administrator, String column) {
     db.execute("CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, n INT)");
     TestHost job = db.job();
     if (!administrator) {
@@ -57,10 +68,14 @@ class LargeBatchesIT extends DatabaseTest {
       db.grant("SELECT, INSERT, UPDATE, DELETE ON TABLE " + db.name + ".*");
     }
     List<Integer> order = IntStream.range(0, 4 * ROWS).boxed().collect(toList());
-    job.run(order.stream().map(n -> row(null, n)).collect(toList())).assertOk(0);
-    assertEquals(order.toString(), db.rows("SELECT n FROM t ORDER BY id").toString());
+    job.with(key, value, "column", singletonList(column))
+        .run(order.stream().map(n -> column.equals("n") ? row(n) : row(null, n)).collect(toList()))
+        .assertOk(0);
+    assertIterableEquals(
+        order,
+        db.rows("SELECT n FROM t ORDER BY id").stream().map(Integer::valueOf).collect(toList()));
     assertTrue(
-        !db.server.isMatrixOne() || db.idCounter("t") < order.size() + 100_000,
+        !db.server.isMatrixOne() || db.idCounter("t") < 3L * order.size(),
         () -> "counter " + db.idCounter("t"));
   }
 }

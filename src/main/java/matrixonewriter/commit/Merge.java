@@ -16,6 +16,7 @@ import matrixonewriter.config.WriterException;
 import matrixonewriter.conflict.BatchPlan;
 import matrixonewriter.conflict.ConflictStrategy;
 import matrixonewriter.send.Action;
+import matrixonewriter.send.Field;
 import matrixonewriter.send.JoinedRows;
 import matrixonewriter.send.Key;
 import matrixonewriter.send.Layout;
@@ -125,8 +126,13 @@ final class Merge {
 
   private long insertAll(TargetConnection connection) throws SQLException {
     long count = 0;
-    for (String group : groups()) {
-      count += rows.apply(connection, Action.insert(new int[0]), group);
+    List<String> groups = groups();
+    boolean numbered = staging.layout.table.columns.contains(Field.ROW_NUMBER);
+    for (int index = 0; index < groups.size(); index++) {
+      boolean generatesIds = layout.generatesUnlistedId() || index >= groups.size() / 2;
+      count +=
+          (numbered && generatesIds ? rows.inOrder() : rows)
+              .apply(connection, Action.insert(new int[0]), groups.get(index));
     }
     return count;
   }

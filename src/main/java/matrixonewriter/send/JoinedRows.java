@@ -38,7 +38,16 @@ public final class JoinedRows {
   /** Whether values have their codec's carrier type, and not yet the column's. */
   private final boolean carried;
 
+  /** What ends an INSERT's query. */
+  private final String order;
+
   private JoinedRows(Layout layout, String source, String numberColumn, boolean carried) {
+    this(layout, source, numberColumn, carried, "");
+  }
+
+  private JoinedRows(
+      Layout layout, String source, String numberColumn, boolean carried, String order) {
+    this.order = order;
     this.layout = layout;
     this.source = source;
     this.numberColumn = numberColumn;
@@ -60,7 +69,14 @@ public final class JoinedRows {
 
   /** The same rows, for an insert of many of them into a table that is locked already. */
   JoinedRows withSizeHint() {
-    return new JoinedRows(layout, source + ", " + SIZE_HINT, numberColumn, carried);
+    return new JoinedRows(layout, source + ", " + SIZE_HINT, numberColumn, carried, order);
+  }
+
+  /**
+   * The same rows, for an insert that generates ids: a scan gives a table's blocks in any order.
+   */
+  public JoinedRows inOrder() {
+    return new JoinedRows(layout, source, numberColumn, carried, " ORDER BY s." + numberColumn);
   }
 
   /** The condition for an action's rows. {@code number} gives a row's, and rises with the rows. */
@@ -129,6 +145,7 @@ public final class JoinedRows {
               + source
               + " WHERE "
               + picked
+              + order
               + sql.tail(action));
     }
     if (action.kind == Action.Kind.DELETE) {

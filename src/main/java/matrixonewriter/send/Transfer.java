@@ -84,12 +84,8 @@ public final class Transfer {
           action.rows.length == uploadedRows
               ? KeyCondition.ALWAYS
               : scratch.rows.picking(action.rows, row -> row);
-      boolean hints =
-          inserts
-              && action.rows.length >= MIN_HINTED_ROWS
-              && routes.lock != null
-              && layout.quirks.takesSizeHint;
-      (hints ? scratch.rows.withSizeHint() : scratch.rows).apply(connection, action, rows, picked);
+      (inserts ? forInsert(scratch.rows, action) : scratch.rows)
+          .apply(connection, action, rows, picked);
     } else if (inserts && route == Route.DIRECT) {
       long start = System.nanoTime();
       loader.loadDirectly(connection, rows, action.rows);
@@ -104,6 +100,14 @@ public final class Transfer {
     } else {
       statements.send(action);
     }
+  }
+
+  private JoinedRows forInsert(JoinedRows all, Action insert) {
+    boolean generatesIds = layout.generatesUnlistedId() || rows.generatedIds.get(insert.rows[0]);
+    JoinedRows source = generatesIds ? all.inOrder() : all;
+    boolean hints =
+        insert.rows.length >= MIN_HINTED_ROWS && routes.lock != null && layout.quirks.takesSizeHint;
+    return hints ? source.withSizeHint() : source;
   }
 
   /** With no rows, this proves the privileges. */
