@@ -128,7 +128,7 @@ final class BatchSize {
             : UNHURRIED_NANOS;
     // Once they queue for the table, only fewer turns at it gain anything.
     long round =
-        oneAtATime && atOnce > 2 ? Math.min(2 * usual, 3 * atOnce * timing.lockedNanos / 2) : 0;
+        oneAtATime && atOnce > 2 ? Math.min(2 * usual, 3L * atOnce * timing.lockedNanos / 2) : 0;
     double wanted = Math.max(least, (double) Math.max(usual, round));
     // Each of a halved batch's transactions gives its locks back.
     int transactions = Math.max(1, timing.transactions);
