@@ -129,6 +129,7 @@ final class Merge {
     List<String> groups = groups();
     boolean numbered = staging.layout.table.columns.contains(Field.ROW_NUMBER);
     for (int index = 0; index < groups.size(); index++) {
+      // The groups without ids are the second half.
       boolean generatesIds = layout.generatesUnlistedId() || index >= groups.size() / 2;
       count +=
           (numbered && generatesIds ? rows.inOrder() : rows)

@@ -188,7 +188,6 @@ public final class StagedTable {
 
   /** Fails if another session has changed the table since it was checked. */
   boolean verify(Catalog catalog) throws SQLException {
-
     target.signature.verify(
         catalog, !target.options.exactCopy && !target.table.hasChildren() && merge.removesRows());
     return true;

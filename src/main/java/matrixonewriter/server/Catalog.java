@@ -105,7 +105,6 @@ public final class Catalog {
     List<Column> columns =
         CatalogRows.columns(
             columnRows, definition == null ? emptyMap() : definition.fullTypes(), server.dialect);
-
     String unusual = definition == null ? null : definition.unusualClause();
     boolean plain = definition != null && unusual == null;
     // SHOW INDEX costs MatrixOne as much as loading a small table does.
