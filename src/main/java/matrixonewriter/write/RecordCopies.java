@@ -96,6 +96,7 @@ final class RecordCopies {
   }
 
   /** Gives the value's kind. */
+  @SuppressWarnings("EnumOrdinal") // The number never leaves this object.
   private int copy(Object value) {
     if (value instanceof Moment) {
       numbers[numberCount++] = ((Moment) value).millis;
