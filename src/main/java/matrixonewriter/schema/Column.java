@@ -66,6 +66,13 @@ public final class Column implements Serializable {
       return this;
     }
 
+    /** Sets what the column "extra" of information_schema tells, in lower case. */
+    public Builder extra(String extra) {
+      return autoIncrement(extra.contains("auto_increment"))
+          .setOnUpdate(extra.contains("on update"))
+          .generated(extra.contains("stored generated") || extra.contains("virtual generated"));
+    }
+
     public Builder collation(@Nullable String collation) {
       this.collation = collation;
       return this;

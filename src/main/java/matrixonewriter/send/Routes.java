@@ -49,6 +49,11 @@ public final class Routes {
     maxPacketBytes = server.maxPacketBytes;
   }
 
+  /** Whether each batch holds the table's lock, where an INSERT would lock only its rows. */
+  public boolean locksTable() {
+    return lock != null && first != Route.INSERT;
+  }
+
   public boolean allowsScratch(Action.Kind kind) {
     return kind == Action.Kind.INSERT
         ? scratchInserts.getAsBoolean()

@@ -200,11 +200,7 @@ public final class Catalog {
             + ") OR (unique_constraint_schema = ? AND referenced_table_name"
             + among
             + ")",
-        Stream.concat(parameters(database, tables), parameters(database, tables)).toArray());
-  }
-
-  private static Stream<String> parameters(String database, List<String> tables) {
-    return Stream.concat(Stream.of(database), tables.stream());
+        Stream.concat(CatalogQuery.parameters(database, tables), CatalogQuery.parameters(database, tables)).toArray());
   }
 
   /** Only a child's own definition says which columns it refers to. */

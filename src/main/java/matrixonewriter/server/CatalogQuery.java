@@ -32,7 +32,11 @@ public final class CatalogQuery {
   }
 
   public String[] parameters() {
-    return Stream.concat(Stream.of(database), tables.stream()).toArray(String[]::new);
+    return parameters(database, tables).toArray(String[]::new);
+  }
+
+  static Stream<String> parameters(String database, List<String> tables) {
+    return Stream.concat(Stream.of(database), tables.stream());
   }
 
   /** Parts the rows by their table. A lone table gets all, however the server spells it. */

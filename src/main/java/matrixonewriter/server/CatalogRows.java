@@ -74,11 +74,10 @@ final class CatalogRows {
     }
     return Column.builder(name, MysqlTypes.parse(type))
         .nullable(text(row, 2).equals("YES"))
-        .autoIncrement(extra.contains("auto_increment"))
+        .extra(extra)
         .defaultValue(computed ? null : given)
         .defaultExpression(computed ? String.valueOf(given) : null)
         .collation(lacksDetail ? null : row.get(5))
-        .generated(extra.contains("stored generated") || extra.contains("virtual generated"))
         .build();
   }
 

@@ -1,5 +1,7 @@
 package matrixonewriter.source;
 
+import matrixonewriter.value.Values;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.List;
@@ -34,14 +36,13 @@ public final class RowValues {
   }
 
   /** Bytes that may not be UTF-8 stay bytes, which the sink decodes strictly. */
-  @SuppressWarnings("deprecation") // For ASCII it is right, and Java 8 makes no decoder for it.
   private static Object text(byte[] value) {
     int bits = 0;
     for (byte next : value) {
       bits |= next;
     }
     if (bits >= 0) {
-      return new String(value, 0, 0, value.length);
+      return Values.latin1(value, 0, value.length);
     }
     String text = new String(value, UTF_8);
     return text.indexOf('\uFFFD') < 0 ? text : value;

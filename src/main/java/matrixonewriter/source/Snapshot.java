@@ -110,7 +110,9 @@ public final class Snapshot implements AutoCloseable {
       }
       names.add(new TableName(schema, name));
     }
-    hadRows.addAll(use(connection -> connection.catalog().watchedForTruncate(names)));
+    if (use(connection -> connection.catalog().hidesTruncate())) {
+      names.stream().filter(name -> use(connection -> connection.catalog().hasRows(name))).forEach(hadRows::add);
+    }
     List<SourceTable> tables = new ArrayList<>();
     Lists.partition(names, CatalogQuery.MOST_TABLES).forEach(some -> tables.addAll(describe(some)));
     return tables;
@@ -160,7 +162,7 @@ public final class Snapshot implements AutoCloseable {
   private boolean wasTruncated(SourceConnection connection, SourceTable table) throws SQLException {
     return table.hasSnapshots
         && hadRows.contains(table.table.name)
-        && connection.catalog().watchedForTruncate(singletonList(table.table.name)).isEmpty();
+        && !connection.catalog().hasRows(table.table.name);
   }
 
   /** Lends a connection, in turn with the other threads. */

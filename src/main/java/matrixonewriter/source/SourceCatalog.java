@@ -1,5 +1,7 @@
 package matrixonewriter.source;
 
+import matrixonewriter.server.Fault;
+
 import static java.util.Collections.emptySet;
 import static java.util.stream.Collectors.toList;
 
@@ -55,12 +57,21 @@ public abstract class SourceCatalog {
    */
   protected abstract boolean lockUnchanged(SourceTable table) throws SQLException;
 
-  /**
-   * Those of the tables that hold a row, if the server gives no other sign of a TRUNCATE. Within a
-   * snapshot, nothing else can empty a table.
-   */
-  protected Set<TableName> watchedForTruncate(List<TableName> names) throws SQLException {
-    return emptySet();
+  /** Whether a snapshot's only sign of a TRUNCATE is that the table has lost all of its rows. */
+  protected boolean hidesTruncate() throws SQLException {
+    return false;
+  }
+
+  /** A table that this user may not read counts as empty. It fails when it is read. */
+  boolean hasRows(TableName name) throws SQLException {
+    try {
+      return !source.query("SELECT 1 FROM " + source.engine.sql().quote(name.name()) + " LIMIT 1").isEmpty();
+    } catch (SQLException e) {
+      if (Fault.of(e) != Fault.DENIED) {
+        throw e;
+      }
+      return false;
+    }
   }
 
   /**

@@ -270,9 +270,8 @@ public final class FieldBuffer {
   }
 
   /** A field's bytes as they stand, one to a character, or null for NULL. */
-  @SuppressWarnings("deprecation") // It is ISO 8859-1, for which Java 8 would make a decoder.
   public @Nullable String encodedField(int start, int end) {
-    return bytes[start] == 'N' ? null : new String(bytes, 0, start, end - start);
+    return bytes[start] == 'N' ? null : Values.latin1(bytes, start, end);
   }
 
   /** The value of a field that {@link #encodedField} gave. */

@@ -44,6 +44,12 @@ public final class Values {
     }
   }
 
+  /** One character for each byte, which is right for ASCII. */
+  @SuppressWarnings("deprecation") // For ISO 8859-1, Java 8 would make a decoder each time.
+  public static String latin1(byte[] bytes, int from, int to) {
+    return new String(bytes, 0, from, to - from);
+  }
+
   static void requireWellFormed(String text) throws Refusal {
     if (!UTF_8.newEncoder().canEncode(text)) {
       throw new Refusal(HALF_A_PAIR);

@@ -1,5 +1,7 @@
 package matrixonewriter.verify;
 
+import matrixonewriter.value.Values;
+
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -136,10 +138,9 @@ enum Canonicalizer implements UnaryOperator<byte[]> {
     }
   }
 
-  @SuppressWarnings("deprecation") // For ASCII it is right, and Java 8 makes no decoder for it.
   private static byte[] bits(byte[] text, boolean single) {
     try {
-      String digits = new String(text, 0, 0, text.length);
+      String digits = Values.latin1(text, 0, text.length);
       double number =
           single ? NumberInput.parseFloat(digits, true) : NumberInput.parseDouble(digits, true);
       // Adding zero makes -0 into 0, which is how SQL compares them.

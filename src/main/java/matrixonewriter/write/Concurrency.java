@@ -124,8 +124,7 @@ final class Concurrency {
     lockBound =
         used.atOnce > 1
             && used.atOnce * WORTHWHILE_GAIN * (double) timing.lockedNanos > timing.busyNanos
-            && routes.lock != null
-            && routes.first != Route.INSERT;
+            && routes.locksTable();
     if (used != setting || used.atOnce > 1 || !overlapsByScratch || steps.size() == 1) {
       return;
     }

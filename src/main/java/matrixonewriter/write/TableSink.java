@@ -61,8 +61,7 @@ public final class TableSink {
     routes =
         new Routes(layout, plan.routes, this::takesInsertsThroughScratch, options, plan.server);
     scratch = new ScratchTrial(server, retry, routes);
-    boolean locked = routes.lock != null && routes.first != Route.INSERT;
-    oneAtATime = locked || strategy.overwrites();
+    oneAtATime = routes.locksTable() || strategy.overwrites();
     tableLock = new Semaphore(oneAtATime ? 1 : Integer.MAX_VALUE, true);
     batchSize = BatchSize.of(routes, options, runtime.memory, oneAtATime);
     concurrency = new Concurrency(routes, layout.isKeyed() || layout.orderMatters(), oneAtATime);

@@ -149,23 +149,8 @@ final class MysqlCatalog extends SourceCatalog {
   }
 
   @Override
-  protected Set<TableName> watchedForTruncate(List<TableName> names) throws SQLException {
-    Set<TableName> filled = new HashSet<>();
-    if (source.values("SELECT version()").get(0).startsWith("5.")) {
-      for (TableName name : names) {
-        try {
-          source
-              .query("SELECT 1 FROM " + Sql.name(name) + " LIMIT 1")
-              .forEach(row -> filled.add(name));
-        } catch (SQLException e) {
-          // Such a table fails when it is read, and the others go on.
-          if (Fault.of(e) != Fault.DENIED) {
-            throw e;
-          }
-        }
-      }
-    }
-    return filled;
+  protected boolean hidesTruncate() throws SQLException {
+    return source.values("SELECT version()").get(0).startsWith("5.");
   }
 
   private Map<String, List<List<String>>> rowsByTable(

@@ -61,11 +61,9 @@ final class MysqlColumns {
     }
     return Column.builder(row.get(0), type)
         .nullable(row.get(2).equals("YES"))
-        .autoIncrement(extra.contains("auto_increment"))
+        .extra(extra)
         .defaultValue(computed ? null : given)
         .defaultExpression(computed ? given : null)
-        .setOnUpdate(extra.contains("on update"))
-        .generated(extra.contains("virtual generated") || extra.contains("stored generated"))
         .comment(row.get(6))
         .collation(row.get(7).isEmpty() ? null : row.get(7))
         .build();
