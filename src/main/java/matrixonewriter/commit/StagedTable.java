@@ -188,8 +188,10 @@ public final class StagedTable {
 
   /** Fails if another session has changed the table since it was checked. */
   boolean verify(Catalog catalog) throws SQLException {
-    target.signature.verify(
-        catalog, !target.options.exactCopy && !target.table.hasChildren() && merge.removesRows());
+    if (!target.options.exactCopy && !target.table.hasChildren() && merge.removesRows()) {
+      target.signature.verifyChildless(catalog);
+    }
+    target.signature.verify(catalog);
     return true;
   }
 }

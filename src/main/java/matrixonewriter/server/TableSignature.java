@@ -36,14 +36,16 @@ public final class TableSignature implements Serializable {
   }
 
   /**
-   * A new child changes nothing in the definition, yet a delete would now reach it. {@code
-   * needsNoChild} says that rows were deleted in the belief that the table has none.
+   * For rows that were deleted in the belief that the table has no child. A new one changes nothing
+   * in the definition. It comes before {@link #verify}, since to MatrixOne 3 such a table is created anew.
    */
-  public void verify(Catalog catalog, boolean needsNoChild) throws SQLException {
-    // First, since to MatrixOne 3 a table that gets a child is created anew.
-    if (needsNoChild && catalog.hasChildren(table)) {
+  public void verifyChildless(Catalog catalog) throws SQLException {
+    if (catalog.hasChildren(table)) {
       throw changed("given a child table");
     }
+  }
+
+  public void verify(Catalog catalog) throws SQLException {
     verifyDefinition(catalog);
     if (!catalog.createdAt(table).equals(createdAt)) {
       throw changed("rebuilt, truncated or created anew");

@@ -176,10 +176,12 @@ final class BatchTransaction {
   }
 
   private void verifyTable(TargetConnection connection, BatchPlan plan) throws SQLException {
+    Catalog catalog = new Catalog(connection, table.server.info());
+    if (!table.staged && !table.layout.table.hasChildren() && plan.deletesRows()) {
+      table.signature.verifyChildless(catalog);
+    }
     long start = runtime.nanoTime();
-    table.signature.verify(
-        new Catalog(connection, table.server.info()),
-        !table.staged && !table.layout.table.hasChildren() && plan.deletesRows());
+    table.signature.verify(catalog);
     pending.timing.checkNanos = Math.min(pending.timing.checkNanos, runtime.nanoTime() - start);
 
     table.neighbours.look(connection, runtime.nanoTime() - lockedSince);
