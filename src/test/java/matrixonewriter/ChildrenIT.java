@@ -113,4 +113,19 @@ class ChildrenIT extends DatabaseTest {
         .assertOk(0);
     assertEquals("3|9 / 30|3", both());
   }
+
+  @Test
+  void anOverwriteOfATreeKeepsItsUniqueKeyBesideNulls() {
+    db.execute(
+        "CREATE TABLE t (id INT PRIMARY KEY, boss INT, badge INT, UNIQUE KEY (badge), FOREIGN KEY (boss) REFERENCES t (id))",
+        "INSERT INTO t VALUES (1, NULL, NULL)",
+        "INSERT INTO t VALUES (2, 1, NULL)");
+    createChild("CASCADE");
+    db.job()
+        .with("publish", "overwrite")
+        .run(row(1, null, null), row(2, 1, null), row(3, 1, 30), row(4, 1, null), row(5, 1, 50))
+        .assertOk(0);
+    assertEquals("3 5", db.text("SELECT id FROM t WHERE badge IN (30, 50) ORDER BY id"));
+    db.job().run(row(6, 1, 50)).assertOk(1);
+  }
 }

@@ -88,7 +88,7 @@ final class Merge {
   /** Gives the change to the writers' counts. */
   RowCounts run(TargetConnection connection, long staged) throws SQLException {
     if (overwrite != null) {
-      overwrite.putNewRows(connection, () -> insertAll(connection));
+      overwrite.putNewRows(connection, picked -> insert(connection, picked));
       requireCount(
           staged, connection.queryNumber("SELECT COUNT(*) FROM " + Sql.name(layout.table.name)));
       return RowCounts.ZERO;
@@ -113,7 +113,7 @@ final class Merge {
         }
       }
     }
-    requireCount(staged - skipped, insertAll(connection));
+    requireCount(staged - skipped, insert(connection, ALL));
     return RowCounts.reclassified(skipped, 0);
   }
 
@@ -124,37 +124,33 @@ final class Merge {
     }
   }
 
-  private long insertAll(TargetConnection connection) throws SQLException {
-    long count = 0;
-    List<String> groups = groups();
+  /** Given ids go first, so that none is generated for another row. */
+  private long insert(TargetConnection connection, String picked) throws SQLException {
+    if (layout.autoIncrement == Layout.NONE) {
+      return insert(connection, picked, layout.generatesUnlistedId());
+    }
+    String id = picked + " AND s." + Sql.name(layout.fields.get(layout.autoIncrement).column.name);
+    return insert(connection, id + " IS NOT NULL", false) + insert(connection, id + " IS NULL", true);
+  }
+
+  private long insert(TargetConnection connection, String picked, boolean generatesIds) throws SQLException {
     boolean numbered = staging.layout.table.columns.contains(Field.ROW_NUMBER);
-    for (int index = 0; index < groups.size(); index++) {
-      // The groups without ids are the second half.
-      boolean generatesIds = layout.generatesUnlistedId() || index >= groups.size() / 2;
-      count +=
-          (numbered && generatesIds ? rows.inOrder() : rows)
-              .apply(connection, Action.insert(new int[0]), groups.get(index));
+    JoinedRows source = numbered && generatesIds ? rows.inOrder() : rows;
+    long count = 0;
+    for (String group : byNullKeys(picked)) {
+      count += source.apply(connection, Action.insert(new int[0]), group);
     }
     return count;
   }
 
-  /**
-   * Conditions that part the staged rows into those that may share a statement. Given ids go first,
-   * so that none is generated for another row.
-   */
-  private List<String> groups() {
-    List<List<String>> nullable = new ArrayList<>();
-    if (layout.autoIncrement != Layout.NONE) {
-      nullable.add(layout.names(new int[] {layout.autoIncrement}));
-    }
-    layout.quirks.nullSensitiveKeys.forEach(key -> nullable.add(key.columns));
-    List<String> groups = singletonList(ALL);
-    for (List<String> columns : nullable) {
-      String whole = Sql.each(columns, "s.%s IS NOT NULL", " AND ");
+  /** Conditions that part the picked rows into those that may share a statement. */
+  private List<String> byNullKeys(String picked) {
+    List<String> groups = singletonList(picked);
+    for (Key key : layout.quirks.nullSensitiveKeys) {
+      String whole = Sql.each(key.columns, "s.%s IS NOT NULL", " AND ");
       groups =
           groups.stream()
-              .flatMap(
-                  group -> Stream.of(group + " AND " + whole, group + " AND NOT (" + whole + ")"))
+              .flatMap(group -> Stream.of(group + " AND " + whole, group + " AND NOT (" + whole + ")"))
               .collect(toList());
     }
     return groups;

@@ -22,9 +22,9 @@ import matrixonewriter.server.TargetConnection;
  * comes back is updated in place, so that it keeps its children.
  */
 final class Overwrite {
-  /** Inserts all rows that the staging table still holds. */
-  interface Insertion {
-    long run() throws SQLException;
+  /** Inserts the staged rows that meet a condition. */
+ interface Insertion {
+ long run(String picked) throws SQLException;
   }
 
   private final Layout layout;
@@ -75,21 +75,21 @@ final class Overwrite {
 
   void putNewRows(TargetConnection connection, Insertion insertion) throws SQLException {
     if (!identities.isEmpty() && layout.keys.referToOwnTable()) {
-      putBeforeDeleting(connection);
+      putBeforeDeleting(connection, insertion);
       return;
     }
     for (Map.Entry<Key, String> identity : identities.entrySet()) {
       update(connection, identity.getKey(), identity.getValue());
       staged.removeMatched(connection, identity.getKey(), identity.getValue());
     }
-    insertion.run();
+    insertion.run(ALL);
   }
 
   /** A row that stays may move from a parent that goes to a parent that is new. */
-  private void putBeforeDeleting(TargetConnection connection) throws SQLException {
+  private void putBeforeDeleting(TargetConnection connection, Insertion insertion) throws SQLException {
     StringJoiner isNew = new StringJoiner(" AND ");
     identities.forEach((key, picked) -> isNew.add("NOT " + staged.isStored(key, picked)));
-    staged.apply(connection, Action.insert(new int[0]), isNew.toString());
+    insertion.run(isNew.toString());
     for (Map.Entry<Key, String> identity : identities.entrySet()) {
       update(connection, identity.getKey(), identity.getValue());
     }
