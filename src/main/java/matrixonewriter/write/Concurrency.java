@@ -168,7 +168,12 @@ final class Concurrency {
     }
   }
 
-  synchronized void noteBatch(Setting used, long bytes, long now) {
+  /**
+   * {@code polite} says that other sessions wait for the table. No trial starts then: it would take
+   * the server's time from the batch that holds the lock.
+   */
+  synchronized void noteBatch(Setting used, long bytes, long now, boolean polite) {
+    sourceWaited &= !polite;
     if (used != setting || steps.size() == 1) {
       return;
     }

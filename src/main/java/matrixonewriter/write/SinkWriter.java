@@ -154,11 +154,8 @@ public final class SinkWriter implements AutoCloseable {
 
   private void sendFillingWhile(Predicate<Batch> due) {
     while (!filling.isEmpty() && due.test(filling) && !trySendFilling()) {
-      // A trial of more batches at once takes the server's time from the one that holds the lock.
-      if (!table.neighbours.arePresent()) {
-        table.concurrency.noteSourceWaited();
-      }
-      awaitNews(POLL_MILLIS);
+      table.concurrency.noteSourceWaited();
+awaitNews(POLL_MILLIS);
       context.stop.check();
     }
   }

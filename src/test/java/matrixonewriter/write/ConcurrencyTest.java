@@ -26,7 +26,7 @@ import matrixonewriter.value.DateFormats;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** When a table's batches leave the direct route. There is no server. */
+/** When a table's batches leave the direct route, or try more at once. There is no server. */
 class ConcurrencyTest {
   private static final int ROWS = 100_000;
 
@@ -78,5 +78,15 @@ class ConcurrencyTest {
       concurrency.noteCost(concurrency.setting(), ROWS, timing);
     }
     assertEquals(expected, concurrency.route(concurrency.setting(), ROWS));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"false, 4", "true, 1"})
+  void noTrialStartsOnceOtherSessionsWait(boolean othersWait, int atOnce) {
+    Concurrency concurrency = ofKeyedTable(true);
+    concurrency.noteBatch(concurrency.setting(), 1 << 20, 0, false);
+    concurrency.noteSourceWaited();
+    concurrency.noteBatch(concurrency.setting(), 1 << 20, TimeUnit.MINUTES.toNanos(1), othersWait);
+    assertEquals(atOnce, concurrency.setting().atOnce);
   }
 }
