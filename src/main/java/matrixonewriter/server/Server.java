@@ -94,7 +94,8 @@ public final class Server implements AutoCloseable {
         true,
         connection -> {
           storage.require(connection, info(), true);
-          T result = work.on(connection);
+ storage.noteAnswer(connection);
+ T result = work.on(connection);
           storage.noteAnswer(connection);
           return result;
         });
