@@ -24,6 +24,9 @@ public final class PostgresEngine implements SourceEngine {
           + " ('bytea_output', 'hex'), ('standard_conforming_strings', 'on'), ('quote_all_identifiers', 'off'),"
           + " ('statement_timeout', '0'), ('lock_timeout', '0'), ('transaction_timeout', '0'),"
           + " ('idle_in_transaction_session_timeout', '0'),"
+          // Without statistics, as after a restore, each page would sort all rows that are left.
+          // A sort that cannot be avoided then seems costly enough to compile.
+          + " ('enable_sort', 'off'), ('jit', 'off'),"
           // A query then fails where a policy would have hidden rows from it.
           + " ('row_security', 'off')";
 
