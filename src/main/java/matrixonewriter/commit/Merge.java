@@ -7,7 +7,6 @@ import static java.util.stream.Collectors.toList;
 import static matrixonewriter.send.JoinedRows.ALL;
 
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
@@ -130,10 +129,12 @@ final class Merge {
       return insert(connection, picked, layout.generatesUnlistedId());
     }
     String id = picked + " AND s." + Sql.name(layout.fields.get(layout.autoIncrement).column.name);
-    return insert(connection, id + " IS NOT NULL", false) + insert(connection, id + " IS NULL", true);
+    return insert(connection, id + " IS NOT NULL", false)
+        + insert(connection, id + " IS NULL", true);
   }
 
-  private long insert(TargetConnection connection, String picked, boolean generatesIds) throws SQLException {
+  private long insert(TargetConnection connection, String picked, boolean generatesIds)
+      throws SQLException {
     boolean numbered = staging.layout.table.columns.contains(Field.ROW_NUMBER);
     JoinedRows source = numbered && generatesIds ? rows.inOrder() : rows;
     long count = 0;
@@ -150,7 +151,8 @@ final class Merge {
       String whole = Sql.each(key.columns, "s.%s IS NOT NULL", " AND ");
       groups =
           groups.stream()
-              .flatMap(group -> Stream.of(group + " AND " + whole, group + " AND NOT (" + whole + ")"))
+              .flatMap(
+                  group -> Stream.of(group + " AND " + whole, group + " AND NOT (" + whole + ")"))
               .collect(toList());
     }
     return groups;

@@ -23,8 +23,8 @@ import matrixonewriter.server.TargetConnection;
  */
 final class Overwrite {
   /** Inserts the staged rows that meet a condition. */
- interface Insertion {
- long run(String picked) throws SQLException;
+  interface Insertion {
+    long run(String picked) throws SQLException;
   }
 
   private final Layout layout;
@@ -86,7 +86,8 @@ final class Overwrite {
   }
 
   /** A row that stays may move from a parent that goes to a parent that is new. */
-  private void putBeforeDeleting(TargetConnection connection, Insertion insertion) throws SQLException {
+  private void putBeforeDeleting(TargetConnection connection, Insertion insertion)
+      throws SQLException {
     StringJoiner isNew = new StringJoiner(" AND ");
     identities.forEach((key, picked) -> isNew.add("NOT " + staged.isStored(key, picked)));
     insertion.run(isNew.toString());

@@ -94,8 +94,8 @@ public final class Server implements AutoCloseable {
         true,
         connection -> {
           storage.require(connection, info(), true);
- storage.noteAnswer(connection);
- T result = work.on(connection);
+          storage.noteAnswer(connection);
+          T result = work.on(connection);
           storage.noteAnswer(connection);
           return result;
         });

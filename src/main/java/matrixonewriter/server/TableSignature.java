@@ -37,7 +37,8 @@ public final class TableSignature implements Serializable {
 
   /**
    * For rows that were deleted in the belief that the table has no child. A new one changes nothing
-   * in the definition. It comes before {@link #verify}, since to MatrixOne 3 such a table is created anew.
+   * in the definition. It comes before {@link #verify}, since to MatrixOne 3 such a table is
+   * created anew.
    */
   public void verifyChildless(Catalog catalog) throws SQLException {
     if (catalog.hasChildren(table)) {

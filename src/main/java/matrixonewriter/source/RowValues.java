@@ -1,11 +1,10 @@
 package matrixonewriter.source;
 
-import matrixonewriter.value.Values;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.List;
 import matrixonewriter.schema.Column;
+import matrixonewriter.value.Values;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the bytes of a row that a server sent into the values that the sink takes. */

@@ -111,7 +111,9 @@ public final class Snapshot implements AutoCloseable {
       names.add(new TableName(schema, name));
     }
     if (use(connection -> connection.catalog().hidesTruncate())) {
-      names.stream().filter(name -> use(connection -> connection.catalog().hasRows(name))).forEach(hadRows::add);
+      names.stream()
+          .filter(name -> use(connection -> connection.catalog().hasRows(name)))
+          .forEach(hadRows::add);
     }
     List<SourceTable> tables = new ArrayList<>();
     Lists.partition(names, CatalogQuery.MOST_TABLES).forEach(some -> tables.addAll(describe(some)));

@@ -1,8 +1,5 @@
 package matrixonewriter.source;
 
-import matrixonewriter.server.Fault;
-
-import static java.util.Collections.emptySet;
 import static java.util.stream.Collectors.toList;
 
 import java.sql.SQLException;
@@ -12,13 +9,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import matrixonewriter.config.TableName;
 import matrixonewriter.schema.Column;
 import matrixonewriter.schema.ForeignKey;
 import matrixonewriter.schema.Index;
 import matrixonewriter.schema.Table;
 import matrixonewriter.schema.TableFeatures;
+import matrixonewriter.server.Fault;
 
 /**
  * Describes a source's tables. Each engine supplies the queries, and this puts their rows together.
@@ -65,7 +62,9 @@ public abstract class SourceCatalog {
   /** A table that this user may not read counts as empty. It fails when it is read. */
   boolean hasRows(TableName name) throws SQLException {
     try {
-      return !source.query("SELECT 1 FROM " + source.engine.sql().quote(name.name()) + " LIMIT 1").isEmpty();
+      return !source
+          .query("SELECT 1 FROM " + source.engine.sql().quote(name.name()) + " LIMIT 1")
+          .isEmpty();
     } catch (SQLException e) {
       if (Fault.of(e) != Fault.DENIED) {
         throw e;

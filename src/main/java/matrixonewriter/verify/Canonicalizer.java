@@ -1,7 +1,5 @@
 package matrixonewriter.verify;
 
-import matrixonewriter.value.Values;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,6 +8,7 @@ import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.function.UnaryOperator;
+import matrixonewriter.value.Values;
 
 /**
  * How values of one kind are compared. Each turns a server's text into bytes that are equal just

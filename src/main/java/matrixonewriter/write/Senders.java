@@ -96,11 +96,13 @@ final class Senders {
           TimeUnit.NANOSECONDS.toMillis(pending.timing.lockedNanos));
       table.concurrency.noteCost(pending.setting, batch.rows.count(), pending.timing);
       boolean polite = table.neighbours.arePresent();
-table.concurrency.noteBatch(pending.setting, batch.rows.buffer.size(), runtime.nanoTime(), polite);
+      table.concurrency.noteBatch(
+          pending.setting, batch.rows.buffer.size(), runtime.nanoTime(), polite);
       table.batchSize.learn(
           batch.rows.count(),
           batch.rows.buffer.size(),
-          pending.timing, polite,
+          pending.timing,
+          polite,
           table.concurrency.setting().atOnce);
     } catch (RuntimeException | Error e) {
       context.stop.raise(e);

@@ -155,7 +155,7 @@ public final class SinkWriter implements AutoCloseable {
   private void sendFillingWhile(Predicate<Batch> due) {
     while (!filling.isEmpty() && due.test(filling) && !trySendFilling()) {
       table.concurrency.noteSourceWaited();
-awaitNews(POLL_MILLIS);
+      awaitNews(POLL_MILLIS);
       context.stop.check();
     }
   }

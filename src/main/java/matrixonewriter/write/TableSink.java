@@ -7,7 +7,6 @@ import matrixonewriter.config.WriteOptions;
 import matrixonewriter.conflict.ConflictStrategy;
 import matrixonewriter.send.Field;
 import matrixonewriter.send.Layout;
-import matrixonewriter.send.Route;
 import matrixonewriter.send.Routes;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;

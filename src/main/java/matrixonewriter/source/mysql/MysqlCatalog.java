@@ -7,16 +7,13 @@ import static java.util.stream.Collectors.toList;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Pattern;
 import matrixonewriter.config.TableName;
 import matrixonewriter.schema.Column;
 import matrixonewriter.schema.TableDefinition;
 import matrixonewriter.server.CatalogQuery;
-import matrixonewriter.server.Fault;
 import matrixonewriter.server.Sql;
 import matrixonewriter.source.SourceCatalog;
 import matrixonewriter.source.SourceConnection;
