@@ -117,6 +117,14 @@ public enum ConflictStrategy {
     return this == UPDATE || this == REPLACE;
   }
 
+  /** Whether a stored row makes way for the row with its key, whatever else it holds. */
+  public boolean swapsRows(Layout layout, boolean mayReinsert) {
+    return overwrites()
+        && layout.table.keys.size() == 1
+        && layout.version == Layout.NONE
+        && (keepsStoredValues() ? mayReinsert : layout.keys.referenced.isEmpty());
+  }
+
   /** Whether a row whose key is taken is still a good row. */
   public boolean takesDuplicates() {
     return this != INSERT;

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,7 @@ public final class KeyLookup {
   private final Rows rows;
   private final int[] chosen;
   private final FieldBuffer buffer = new FieldBuffer();
+  private final BitSet matched = new BitSet();
 
   public KeyLookup(TargetConnection connection, Layout layout, Rows rows, int from, int to) {
     this.connection = connection;
@@ -44,10 +46,16 @@ public final class KeyLookup {
   public List<@Nullable String[]> storedRows(boolean locking) throws SQLException {
     List<@Nullable String[]> found = new ArrayList<>();
     int[] compared = layout.comparedFields();
+    matched.clear();
     for (Key key : layout.keys.unique) {
       find(key, compared, selectList(layout, compared), locking ? " FOR UPDATE" : "", found);
     }
     return found;
+  }
+
+  /** Follows {@link #storedRows}, and gives the batch's rows by which it found one. */
+  public int[] matchedRows() {
+    return matched.stream().toArray();
   }
 
   /** The values of a foreign key that have a parent. */
@@ -93,8 +101,10 @@ public final class KeyLookup {
           if (chosen.length == 1 && !key.exact) {
             matchByCollation(key, stored);
           }
-          if (sought.remove(key.valueIn(stored)) != null) {
+          Integer row = sought.remove(key.valueIn(stored));
+          if (row != null) {
             found.add(stored);
+            matched.set(row);
           }
         };
     if (inRange <= (long) SPARE_ROWS * sought.size()) {

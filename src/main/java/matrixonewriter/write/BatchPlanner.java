@@ -12,6 +12,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import matrixonewriter.conflict.BatchPlan;
 import matrixonewriter.conflict.ConflictResolver;
 import matrixonewriter.conflict.ConflictStrategy;
+import matrixonewriter.send.Action;
 import matrixonewriter.send.Key;
 import matrixonewriter.send.KeyLookup;
 import matrixonewriter.send.Layout;
@@ -116,8 +117,19 @@ public final class BatchPlanner {
         lookup != null && checksParents ? findParents(lookup) : emptyMap();
     List<@Nullable String[]> stored =
         lookup != null && looksUpKeys() ? findStored(lookup, locked) : emptyList();
-    if (stored.isEmpty() && parents.isEmpty() && !needsResolver(rows, keysMayRepeat)) {
-      return BatchPlan.insertAll(from, to);
+    if (parents.isEmpty() && !needsResolver(rows, keysMayRepeat)) {
+      if (stored.isEmpty()) {
+        return BatchPlan.insertAll(from, to);
+      }
+      if (lookup != null
+          && rows.generatedIds.isEmpty()
+          && strategy.swapsRows(layout, routes.reinserts)) {
+        // The resolver would plan the same, and costs a fifth of such a job's own CPU.
+        BatchPlan plan = BatchPlan.insertAll(from, to);
+        plan.actions.add(
+            0, new Action(Action.Kind.DELETE, lookup.matchedRows(), layout.keys.unique.get(0)));
+        return plan;
+      }
     }
     ConflictResolver resolver =
         new ConflictResolver(layout, strategy, routes.reinserts, rows, from, to);
