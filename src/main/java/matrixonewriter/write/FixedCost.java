@@ -17,6 +17,9 @@ final class FixedCost {
   /** The median of so many batches counts, so that one stall changes nothing. */
   private static final int RECENT = 3;
 
+  /** A busy spell of the server, as while it merges files, is over within so many batches. */
+  private static final int BUSY_SPELL = 8;
+
   private static final class Sample {
     final double bytes;
     final double nanos;
@@ -63,6 +66,8 @@ final class FixedCost {
             .mapToDouble(sample -> sample.nanos - sample.bytes * nanosPerByte)
             .sorted()
             .toArray();
-    return rest.length == 0 ? 0 : Math.max(0, rest[(rest.length - 1) / 2]);
+    double quickest =
+        samples.stream().limit(BUSY_SPELL).mapToDouble(sample -> sample.nanos).min().orElse(0);
+    return rest.length == 0 ? 0 : Math.max(0, Math.min(quickest, rest[(rest.length - 1) / 2]));
   }
 }

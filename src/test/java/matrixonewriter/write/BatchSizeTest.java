@@ -17,7 +17,7 @@ class BatchSizeTest {
   private static final class Job {
     final BatchSize size = new BatchSize(200_000, 48 << 20, true);
     final Random noise;
-    final double rowMillis;
+    double rowMillis;
     int rows;
     double millis;
 
@@ -121,5 +121,19 @@ class BatchSizeTest {
       size.learn(rows, rows * ROW_BYTES, timing, false, Concurrency.MAX_AT_ONCE);
     }
     assertTrue(!size.isFull(least, 0) && size.isFull(most, 0));
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void aBusySpellOfTheServerDoesNotLengthenBatches(int seed) {
+    Job job = new Job(seed, 0.004);
+    for (int batch = 0; batch < 30; batch++) {
+      job.send(20, 3, batch > 1);
+    }
+    job.rowMillis *= 2.5;
+    for (int batch = 0; batch < 6; batch++) {
+      job.send(50, 3, true);
+      assertTrue(batch == 0 || job.millis < 300, job.millis + " ms");
+    }
   }
 }
