@@ -3,6 +3,7 @@ package matrixonewriter;
 import static java.util.Arrays.asList;
 import static java.util.Collections.singletonList;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import matrixonewriter.testing.DatabaseTest;
 import matrixonewriter.testing.TestHost;
@@ -117,15 +118,29 @@ class ChildrenIT extends DatabaseTest {
   @Test
   void anOverwriteOfATreeKeepsItsUniqueKeyBesideNulls() {
     db.execute(
-        "CREATE TABLE t (id INT PRIMARY KEY, boss INT, badge INT, UNIQUE KEY (badge), FOREIGN KEY (boss) REFERENCES t (id))",
+        "CREATE TABLE t (id INT PRIMARY KEY, boss INT, day DATE, UNIQUE KEY (day), FOREIGN KEY (boss) REFERENCES t (id))",
         "INSERT INTO t VALUES (1, NULL, NULL)",
         "INSERT INTO t VALUES (2, 1, NULL)");
     createChild("CASCADE");
     db.job()
         .with("publish", "overwrite")
-        .run(row(1, null, null), row(2, 1, null), row(3, 1, 30), row(4, 1, null), row(5, 1, 50))
+        .run(row(1, null, null), row(2, 1, null), row(3, 1, "2022-03-21"), row(4, 1, null))
         .assertOk(0);
-    assertEquals("3 5", db.text("SELECT id FROM t WHERE badge IN (30, 50) ORDER BY id"));
-    db.job().run(row(6, 1, 50)).assertOk(1);
+    assertEquals("3", db.text("SELECT id FROM t WHERE day = '2022-03-21'"));
+    db.job().run(row(5, 1, "2022-03-21")).assertOk(1);
+  }
+
+  @Test
+  void aPublishedRowMayComeWithAParentThatHasANullKey() {
+    assumeTrue(db.server.hasNewerTableFeatures(), "must insert such rows apart");
+    db.execute(
+        "CREATE TABLE t (id INT PRIMARY KEY, boss INT, day DATE, UNIQUE KEY (day), FOREIGN KEY (boss) REFERENCES t (id))");
+    db.execute("CREATE TABLE child (t INT, FOREIGN KEY (t) REFERENCES t (id))");
+    db.job()
+        .with("publish", "overwrite")
+        .run(row(1, null, null), row(2, 1, "2022-03-21"), row(3, 1, null))
+        .assertOk(0);
+    assertEquals("2", db.text("SELECT id FROM t WHERE day = '2022-03-21'"));
+    db.job().run(row(4, 1, "2022-03-21")).assertOk(1);
   }
 }

@@ -237,6 +237,17 @@ class ServerFactsIT extends DatabaseTest {
   }
 
   @Test
+  void aNullLosesThoseOfAnInsertToo() {
+    db.execute(
+        "CREATE TABLE c (p INT, day DATE UNIQUE, FOREIGN KEY (p) REFERENCES t (id))",
+        "CREATE TABLE s (p INT, day DATE)",
+        "INSERT INTO s VALUES (1, '2022-03-21'), (1, NULL)",
+        "INSERT INTO c SELECT * FROM s");
+    assertTrait(
+        Trait.NULL_LOSES_ENTRIES_OF_INSERT, !fails("INSERT INTO c VALUES (1, '2022-03-21')"));
+  }
+
+  @Test
   void aSuspectedRepeatIsASyntaxError() {
     db.execute(
         "CREATE TABLE c (p INT, day DATETIME, v VARCHAR(9), PRIMARY KEY (day, v), FOREIGN KEY (p) REFERENCES t (id))");

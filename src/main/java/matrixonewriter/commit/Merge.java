@@ -147,6 +147,10 @@ final class Merge {
   /** Conditions that part the picked rows into those that may share a statement. */
   private List<String> byNullKeys(String picked) {
     List<String> groups = singletonList(picked);
+    // Parting rows needlessly could put a child before its parent in the same table.
+    if (!layout.dialect.has(Trait.NULL_LOSES_ENTRIES_OF_INSERT)) {
+      return groups;
+    }
     for (Key key : layout.quirks.nullSensitiveKeys) {
       String whole = Sql.each(key.columns, "s.%s IS NOT NULL", " AND ");
       groups =

@@ -89,10 +89,12 @@ public enum Trait {
   /** A transaction that must sort its rows by one BINARY or VARBINARY key panics. */
   BINARY_KEY_SORT_PANICS(MATRIXONE_2, MATRIXONE_3, MATRIXONE_UNTESTED),
   /**
-   * Beside a foreign key or a special index, a statement that mixes NULL with other values in a
-   * unique key loses its index entries. On MatrixOne 4, only a load does.
+   * Beside a foreign key or a special index, a load that mixes NULL with other values in a unique
+   * key loses its index entries.
    */
   NULL_LOSES_INDEX_ENTRIES(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
+  /** On such a table, an INSERT does the same. */
+  NULL_LOSES_ENTRIES_OF_INSERT(MATRIXONE_2, MATRIXONE_3, MATRIXONE_UNTESTED),
   /** On such a table, INSERT ... SELECT stores a second row under a stored key. */
   INSERT_SELECT_SKIPS_KEY_CHECK(MATRIXONE_2),
   /** On such a table, an INSERT that suspects a repeat of a composite key gives a syntax error. */
