@@ -16,9 +16,11 @@
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <maven.compiler.source>8</maven.compiler.source>
-    <maven.compiler.target>8</maven.compiler.target>
-    <jackson.version>2.21.4</jackson.version>
+    <!-- DataX runs on Java 8, so all that the zip holds is the latest release that does too. -->
+    <maven.compiler.release>8</maven.compiler.release>
+    <maven.compiler.testRelease>25</maven.compiler.testRelease>
+    <jackson.version>2.23.1</jackson.version>
+    <!-- DataX's own slf4j 1.7 wins over the plugin's. -->
     <slf4j.version>1.7.36</slf4j.version>
     <!-- Where the test classpath finds DataX's own libraries; the real-datax profile sets it. -->
     <datax.libraries>${project.build.directory}/no-datax</datax.libraries>
@@ -26,6 +28,7 @@
 
   <dependencies>
     <dependency>
+      <!-- The last line that supports MySQL 5.7. -->
       <groupId>com.mysql</groupId>
       <artifactId>mysql-connector-j</artifactId>
       <version>8.4.0</version>
@@ -40,7 +43,7 @@
     <dependency>
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
-      <version>42.7.13</version>
+      <version>42.7.15</version>
       <exclusions>
         <exclusion>
           <groupId>org.checkerframework</groupId>
@@ -52,7 +55,7 @@
       <!-- The driver's annotations, which only the compiler reads. -->
       <groupId>org.checkerframework</groupId>
       <artifactId>checker-qual</artifactId>
-      <version>3.55.1</version>
+      <version>4.5.0</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -84,11 +87,12 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-      <version>1.0.0</version>
+      <version>1.0.1</version>
       <scope>provided</scope>
     </dependency>
 
     <dependency>
+      <!-- The last line for slf4j 1.7. -->
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
       <version>1.2.13</version>
@@ -97,13 +101,13 @@
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
-      <version>5.14.2</version>
+      <version>6.1.3</version>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.testcontainers</groupId>
-      <artifactId>mysql</artifactId>
-      <version>1.21.4</version>
+      <artifactId>testcontainers</artifactId>
+      <version>2.0.5</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -116,7 +120,7 @@
       <!-- Testcontainers would bring one too old for jackson-databind. -->
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-annotations</artifactId>
-      <version>2.21</version>
+      <version>2.23</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -128,7 +132,7 @@
         <plugin>
           <groupId>org.codehaus.mojo</groupId>
           <artifactId>exec-maven-plugin</artifactId>
-          <version>3.5.0</version>
+          <version>3.8.1</version>
           <configuration>
             <executable>${java.home}/bin/java</executable>
             <classpathScope>test</classpathScope>
@@ -139,20 +143,63 @@
     </pluginManagement>
     <plugins>
       <plugin>
+        <artifactId>maven-enforcer-plugin</artifactId>
+        <version>3.8.0</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>enforce</goal>
+            </goals>
+            <configuration>
+              <rules>
+                <requireJavaVersion>
+                  <version>25</version>
+                </requireJavaVersion>
+                <requireMavenVersion>
+                  <version>3.10</version>
+                </requireMavenVersion>
+              </rules>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-resources-plugin</artifactId>
-        <version>3.3.1</version>
+        <version>3.5.0</version>
       </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
-        <version>3.13.0</version>
+        <version>3.16.0</version>
+        <configuration>
+          <compilerArgs>
+            <!-- The compiler calls Java 8 obsolete. -->
+            <arg>-Xlint:-options</arg>
+          </compilerArgs>
+        </configuration>
+        <executions>
+          <execution>
+            <!-- The benchmark's reader runs inside DataX. -->
+            <id>benchmark-reader</id>
+            <goals>
+              <goal>testCompile</goal>
+            </goals>
+            <configuration>
+              <testRelease>8</testRelease>
+              <testIncludes>
+                <include>**/tools/reader/*.java</include>
+              </testIncludes>
+              <outputDirectory>${project.build.directory}/reader-classes</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <version>3.5.2</version>
+        <version>3.7.0</version>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
-        <version>3.4.2</version>
+        <version>3.5.1</version>
         <configuration>
           <excludes>
             <exclude>com/**</exclude>
@@ -172,7 +219,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
-        <version>3.7.1</version>
+        <version>3.8.0</version>
         <configuration>
           <descriptors>
             <descriptor>package.xml</descriptor>
@@ -192,7 +239,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>3.8.1</version>
+        <version>3.11.0</version>
         <executions>
           <execution>
             <!-- The commands' logger. As a dependency, it would compete with that of the tests. -->
@@ -258,7 +305,7 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
-        <version>3.5.2</version>
+        <version>3.7.0</version>
         <configuration>
           <!-- The jar lacks the declared DataX types, which the test host needs. -->
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
@@ -282,16 +329,6 @@
 
   <profiles>
     <profile>
-      <id>java-8-api</id>
-      <activation>
-        <jdk>[9,)</jdk>
-      </activation>
-      <properties>
-        <maven.compiler.release>8</maven.compiler.release>
-      </properties>
-    </profile>
-
-    <profile>
       <id>declared-datax</id>
       <activation>
         <property>
@@ -303,7 +340,7 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>build-helper-maven-plugin</artifactId>
-            <version>3.6.0</version>
+            <version>3.9.1</version>
             <executions>
               <execution>
                 <goals>
@@ -370,7 +407,7 @@
       </build>
     </profile>
 
-    <!-- Format, lint and nullness checks. They need JDK 17 or later. -->
+    <!-- Format, lint and nullness checks. -->
     <profile>
       <id>lint</id>
       <build>
@@ -378,14 +415,14 @@
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>
-            <version>2.46.1</version>
+            <version>3.12.0</version>
             <configuration>
               <java>
                 <includes>
                   <include>src/**/*.java</include>
                 </includes>
                 <googleJavaFormat>
-                  <version>1.28.0</version>
+                  <version>2.0.0</version>
                 </googleJavaFormat>
                 <removeUnusedImports/>
               </java>
@@ -413,7 +450,7 @@
               <dependency>
                 <groupId>com.puppycrawl.tools</groupId>
                 <artifactId>checkstyle</artifactId>
-                <version>12.3.1</version>
+                <version>14.6.0</version>
               </dependency>
             </dependencies>
             <executions>
@@ -461,12 +498,12 @@
                     <path>
                       <groupId>com.google.errorprone</groupId>
                       <artifactId>error_prone_core</artifactId>
-                      <version>2.42.0</version>
+                      <version>2.54.0</version>
                     </path>
                     <path>
                       <groupId>com.uber.nullaway</groupId>
                       <artifactId>nullaway</artifactId>
-                      <version>0.12.10</version>
+                      <version>0.14.4</version>
                     </path>
                   </annotationProcessorPaths>
                 </configuration>

@@ -200,10 +200,7 @@ public final class Catalog {
             + ") OR (unique_constraint_schema = ? AND referenced_table_name"
             + among
             + ")",
-        Stream.concat(
-                CatalogQuery.parameters(database, tables),
-                CatalogQuery.parameters(database, tables))
-            .toArray());
+        Stream.of("from", "to").flatMap(end -> CatalogQuery.parameters(database, tables)).toArray());
   }
 
   /** Only a child's own definition says which columns it refers to. */

@@ -30,7 +30,7 @@ final class Inputs {
   Inputs() throws IOException {
     Path plugin = Installation.home().resolve("plugin/reader").resolve(OWN_READER);
     Installation.pack(
-        Paths.get("target/test-classes"),
+        Paths.get("target/reader-classes"),
         OrdersReader.class.getPackage().getName().replace('.', '/'),
         plugin.resolve("reader.jar"));
     Json.MAPPER.writeValue(
