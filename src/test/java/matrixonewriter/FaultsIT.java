@@ -246,11 +246,10 @@ class FaultsIT extends DatabaseTest {
           };
       try (Relay relay = new Relay(pause)) {
         CompletableFuture<Outcome> job =
-            CompletableFuture.supplyAsync(
-                () ->
-                    db.jobAt(relay.url(db))
-                        .with("writeMode", "update", "statusTable", status)
-                        .run(around(emptyList(), takeStatusRow, pairs(1, 2))));
+            CompletableFuture.supplyAsync(() ->
+                db.jobAt(relay.url(db))
+                    .with("writeMode", "update", "statusTable", status)
+                    .run(around(emptyList(), takeStatusRow, pairs(1, 2))));
         holdsRow.await();
         LockSupport.parkNanos(writerClosesTheRing ? 0 : 500_000_000);
         try {
@@ -324,12 +323,10 @@ class FaultsIT extends DatabaseTest {
           .assertFails("the source failed");
       await(() -> relay.openLinks() == 0);
     }
-    await(
-        () ->
-            Thread.getAllStackTraces().keySet().stream()
-                .noneMatch(
-                    thread ->
-                        thread.getName().matches("host-task|matrixonewriter-(send|progress)")));
+    await(() ->
+        Thread.getAllStackTraces().keySet().stream()
+            .noneMatch(
+                thread -> thread.getName().matches("host-task|matrixonewriter-(send|progress)")));
     assertEquals(
         db.count("t") + "|failed|failed|failed",
         db.text("SELECT SUM(rows_written), MIN(state), MAX(state), MAX(job_state) FROM status"));

@@ -60,11 +60,9 @@ class ModelIT extends DatabaseTest {
   static Stream<Arguments> seeds() {
     return IntStream.range(Integer.getInteger("firstSeed", 0), SEEDS)
         .boxed()
-        .flatMap(
-            seed ->
-                Stream.of(
-                    Arguments.of(seed, "load"),
-                    Arguments.of(seed, seed % 3 == 0 ? "auto" : "insert")));
+        .flatMap(seed ->
+            Stream.of(
+                Arguments.of(seed, "load"), Arguments.of(seed, seed % 3 == 0 ? "auto" : "insert")));
   }
 
   @ParameterizedTest(name = "seed {0} by {1}")

@@ -57,14 +57,11 @@ class NeighboursIT extends DatabaseTest {
 
   static Stream<Arguments> jobs() {
     return Stream.of("insert", "insert ignore", "update", "replace")
-        .flatMap(
-            mode ->
-                Stream.of("auto", "insert", "publish")
-                    .filter(way -> !(way.equals("publish") && mode.equals("insert")))
-                    .flatMap(
-                        way ->
-                            Stream.of(
-                                Arguments.of(mode, way, true), Arguments.of(mode, way, false))));
+        .flatMap(mode ->
+            Stream.of("auto", "insert", "publish")
+                .filter(way -> !(way.equals("publish") && mode.equals("insert")))
+                .flatMap(way ->
+                    Stream.of(Arguments.of(mode, way, true), Arguments.of(mode, way, false))));
   }
 
   @ParameterizedTest(name = "{0} by {1}, business key {2}")

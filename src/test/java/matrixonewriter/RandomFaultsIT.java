@@ -38,11 +38,10 @@ class RandomFaultsIT extends DatabaseTest {
       Random dice = new Random(random.nextLong());
       AtomicInteger cuts = new AtomicInteger(4);
       try (Relay relay =
-          new Relay(
-              packet ->
-                  dice.nextInt(packet.endsWith("COMMIT") ? 5 : 25) > 0 || cuts.decrementAndGet() < 0
-                      ? Fate.PASS
-                      : dice.nextBoolean() ? Fate.CUT : Fate.LOSE_REPLY)) {
+          new Relay(packet ->
+              dice.nextInt(packet.endsWith("COMMIT") ? 5 : 25) > 0 || cuts.decrementAndGet() < 0
+                  ? Fate.PASS
+                  : dice.nextBoolean() ? Fate.CUT : Fate.LOSE_REPLY)) {
         TestHost job =
             new TestHost(db.parameter(relay.url(db), table))
                 .with(

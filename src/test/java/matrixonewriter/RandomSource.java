@@ -60,12 +60,11 @@ final class RandomSource {
 
   static List<Integer> digests(Connection connection, List<String> tables) {
     return tables.stream()
-        .map(
-            table ->
-                Db.rows(connection, "SELECT * FROM " + table).stream()
-                    .sorted()
-                    .collect(toList())
-                    .hashCode())
+        .map(table ->
+            Db.rows(connection, "SELECT * FROM " + table).stream()
+                .sorted()
+                .collect(toList())
+                .hashCode())
         .collect(toList());
   }
 

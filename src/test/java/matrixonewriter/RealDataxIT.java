@@ -143,16 +143,11 @@ class RealDataxIT extends DatabaseTest {
     writing.putAll(
         Json.map("statusTable", "status", "writeMode", "insert ignore", "batchSize", 5000));
     ExecutorService processes = Executors.newCachedThreadPool();
-    Stream.generate(
-            () ->
-                processes.submit(
-                    () ->
-                        assertRuns(
-                            streamJob(
-                                2,
-                                30_000,
-                                writing,
-                                Json.map("type", "long", "random", "1, 200000")))))
+    Stream.generate(() ->
+            processes.submit(() ->
+                assertRuns(
+                    streamJob(
+                        2, 30_000, writing, Json.map("type", "long", "random", "1, 200000")))))
         .limit(3)
         .collect(toList())
         .forEach(job -> assertDoesNotThrow(() -> job.get()));

@@ -78,16 +78,15 @@ class RestartIT extends SourceTest {
    */
   private static Relay forgetfulFrom(String text, boolean cutting) throws IOException {
     AtomicReference<Long> since = new AtomicReference<>();
-    return new Relay(
-        packet -> {
-          if (packet.contains(text) && since.compareAndSet(null, System.nanoTime()) && cutting) {
-            return Fate.CUT;
-          }
-          boolean commit = packet.endsWith("COMMIT") || packet.equals(Relay.TRIAL_COMMIT);
-          return commit && since.get() != null && System.nanoTime() - since.get() < FORGETFUL_NANOS
-              ? Fate.FORGET
-              : Fate.PASS;
-        });
+    return new Relay(packet -> {
+      if (packet.contains(text) && since.compareAndSet(null, System.nanoTime()) && cutting) {
+        return Fate.CUT;
+      }
+      boolean commit = packet.endsWith("COMMIT") || packet.equals(Relay.TRIAL_COMMIT);
+      return commit && since.get() != null && System.nanoTime() - since.get() < FORGETFUL_NANOS
+          ? Fate.FORGET
+          : Fate.PASS;
+    });
   }
 
   private void assertStoredOnce(int rows) {
@@ -179,13 +178,12 @@ class RestartIT extends SourceTest {
     TestHost job = job(settings, db.url(db.server.address)).with("maxBatchRows", 2000);
     CountDownLatch halfway = new CountDownLatch(1);
     CompletableFuture<Outcome> running =
-        CompletableFuture.supplyAsync(
-            () ->
-                job.run(
-                    around(
-                        pairs(0, RESTARTED_ROWS / 2),
-                        halfway::countDown,
-                        pairs(RESTARTED_ROWS / 2, RESTARTED_ROWS))));
+        CompletableFuture.supplyAsync(() ->
+            job.run(
+                around(
+                    pairs(0, RESTARTED_ROWS / 2),
+                    halfway::countDown,
+                    pairs(RESTARTED_ROWS / 2, RESTARTED_ROWS))));
     halfway.await();
     Commands.require("sh", "-c", restart);
     late.run(pairs(0, 10)).assertOk(0);

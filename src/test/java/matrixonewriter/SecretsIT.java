@@ -74,12 +74,11 @@ class SecretsIT extends DatabaseTest {
     db.execute(PAIRS);
     StringBuffer seen = new StringBuffer();
     try (Relay relay =
-        new Relay(
-            packet -> {
-              boolean first = seen.indexOf(when) < 0;
-              seen.append(packet);
-              return first && packet.contains(when) ? Fate.ASK_FOR_FILE : Fate.PASS;
-            })) {
+        new Relay(packet -> {
+          boolean first = seen.indexOf(when) < 0;
+          seen.append(packet);
+          return first && packet.contains(when) ? Fate.ASK_FOR_FILE : Fate.PASS;
+        })) {
       db.jobAt(
               relay.url(db)
                   + "&socketTimeout=2000&allowLoadLocalInfile=true&allowLoadLocalInfileInPath=.")

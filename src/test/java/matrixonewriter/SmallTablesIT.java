@@ -26,11 +26,10 @@ class SmallTablesIT extends SourceTest {
   private Outcome recorded(String verb, String... more) throws Exception {
     statements.clear();
     try (Relay relay =
-        new Relay(
-            packet -> {
-              statements.add(packet);
-              return Relay.Fate.PASS;
-            })) {
+        new Relay(packet -> {
+          statements.add(packet);
+          return Relay.Fate.PASS;
+        })) {
       return Commands.run(through(null, relay.url(db), verb, more));
     }
   }

@@ -30,11 +30,9 @@ class StatusIT extends DatabaseTest {
     db.execute(PAIRS);
     Runnable look =
         () ->
-            await(
-                () ->
-                    db.text(
-                            "SELECT state, job_state, rows_written FROM load_status ORDER BY task_id")
-                        .equals("running|running|3 succeeded|running|0"));
+            await(() ->
+                db.text("SELECT state, job_state, rows_written FROM load_status ORDER BY task_id")
+                    .equals("running|running|3 succeeded|running|0"));
     List<Object[]> rest = asList(row(0, "repeat"), row(9, "far too long"));
     Outcome outcome =
         db.job()

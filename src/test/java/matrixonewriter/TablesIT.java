@@ -253,11 +253,10 @@ class TablesIT extends DatabaseTest {
     Arrays.fill(ones, (byte) 1);
     AtomicInteger quits = new AtomicInteger();
     try (Relay relay =
-        new Relay(
-            packet -> {
-              quits.addAndGet(packet.length() > 1 && packet.charAt(0) == 1 ? 1 : 0);
-              return Relay.Fate.PASS;
-            })) {
+        new Relay(packet -> {
+          quits.addAndGet(packet.length() > 1 && packet.charAt(0) == 1 ? 1 : 0);
+          return Relay.Fate.PASS;
+        })) {
       db.jobAt(relay.url(db))
           .run(IntStream.range(0, count).mapToObj(id -> row(id, 1, ones)).collect(toList()))
           .assertOk(0);

@@ -39,10 +39,9 @@ class TypesIT extends DatabaseTest {
             TemporalCases.dates(),
             TemporalCases.times())
         .flatMap(cases -> cases)
-        .flatMap(
-            one ->
-                Stream.of("auto", "insert", "update", "publish", "inline")
-                    .map(way -> Arguments.of(one, way)));
+        .flatMap(one ->
+            Stream.of("auto", "insert", "update", "publish", "inline")
+                .map(way -> Arguments.of(one, way)));
   }
 
   @ParameterizedTest(name = "{0} by {1}")
@@ -227,12 +226,10 @@ class TypesIT extends DatabaseTest {
             "9999-12-31 23:59:59");
     Dialect dialect = Dialect.of(db.text("SELECT version()"));
     List<String> held = new ArrayList<>(clocks);
-    held.removeIf(
-        clock -> {
-          Instant instant = Instant.parse(clock.replace(' ', 'T') + "Z");
-          return instant.isBefore(dialect.firstTimestamp())
-              || instant.isAfter(dialect.lastTimestamp());
-        });
+    held.removeIf(clock -> {
+      Instant instant = Instant.parse(clock.replace(' ', 'T') + "Z");
+      return instant.isBefore(dialect.firstTimestamp()) || instant.isAfter(dialect.lastTimestamp());
+    });
     db.job()
         .with(
             "loadMethod",

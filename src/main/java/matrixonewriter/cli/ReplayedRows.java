@@ -43,10 +43,9 @@ final class ReplayedRows {
           table.columns.stream()
               .filter(column -> column.name.equalsIgnoreCase(name))
               .findFirst()
-              .orElseThrow(
-                  () ->
-                      new WriterException(
-                          first.place + ": table " + table.name + " has no column " + name)));
+              .orElseThrow(() ->
+                  new WriterException(
+                      first.place + ": table " + table.name + " has no column " + name)));
     }
   }
 

@@ -42,14 +42,13 @@ final class SyncCommand implements Callable<Integer> {
     if (overlap < 0) {
       throw new WriterException("--overlap is " + overlap + "; it must be 0 or more");
     }
-    return options.run(
-        run -> {
-          Sync sync = new Sync(run, new Sync.Options(cursor, overlap, allowEmpty));
-          if (options.dryRun) {
-            sync.printDdl();
-            return 0;
-          }
-          return sync.run() ? 0 : 1;
-        });
+    return options.run(run -> {
+      Sync sync = new Sync(run, new Sync.Options(cursor, overlap, allowEmpty));
+      if (options.dryRun) {
+        sync.printDdl();
+        return 0;
+      }
+      return sync.run() ? 0 : 1;
+    });
   }
 }

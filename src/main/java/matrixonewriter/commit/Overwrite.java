@@ -135,10 +135,9 @@ final class Overwrite {
   private Action reset(Key key) {
     int[] assigned =
         Arrays.stream(layout.allFields())
-            .filter(
-                field ->
-                    Arrays.binarySearch(referenced, field) < 0
-                        && (!key.has(field) || key.isPrefixed() || !key.exact))
+            .filter(field ->
+                Arrays.binarySearch(referenced, field) < 0
+                    && (!key.has(field) || key.isPrefixed() || !key.exact))
             .toArray();
     return Action.withoutRows(Action.Kind.RESET, key, assigned);
   }

@@ -95,14 +95,13 @@ public final class StagedTable {
           retry.attempt(
               "Creating the staging table for " + name(),
               () ->
-                  server.transact(
-                      connection -> {
-                        // A user may be able to create a table, and not to drop it.
-                        connection.execute("DROP TABLE IF EXISTS " + Sql.name(name));
-                        connection.execute(definition.createSql(name));
-                        connection.commit();
-                        return new Catalog(connection, server.info()).entry(name);
-                      }));
+                  server.transact(connection -> {
+                    // A user may be able to create a table, and not to drop it.
+                    connection.execute("DROP TABLE IF EXISTS " + Sql.name(name));
+                    connection.execute(definition.createSql(name));
+                    connection.commit();
+                    return new Catalog(connection, server.info()).entry(name);
+                  }));
     } catch (SQLException e) {
       Privileges privileges = new Privileges(server, retry);
       throw privileges.explain(

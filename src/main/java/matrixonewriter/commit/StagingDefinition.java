@@ -115,11 +115,10 @@ final class StagingDefinition {
 
   private boolean isKnown(String sql) {
     return unknown.stream()
-        .noneMatch(
-            column ->
-                Pattern.compile("(?i)(?<!\\w)" + Pattern.quote(column.name) + "(?!\\w)")
-                    .matcher(sql)
-                    .find());
+        .noneMatch(column ->
+            Pattern.compile("(?i)(?<!\\w)" + Pattern.quote(column.name) + "(?!\\w)")
+                .matcher(sql)
+                .find());
   }
 
   private void addKey(Key key) {

@@ -74,16 +74,13 @@ final class Step {
 
   /** Adds the step's actions to the plan. Tells whether the server generates an id in them. */
   boolean addTo(BatchPlan plan, Layout layout) {
-    deletes.forEach(
-        (key, rows) ->
-            plan.actions.add(new Action(Action.Kind.DELETE, rows.build().toArray(), key)));
+    deletes.forEach((key, rows) ->
+        plan.actions.add(new Action(Action.Kind.DELETE, rows.build().toArray(), key)));
     // A load would not notice that an id it generated comes again later, so given ones go first.
     addInsert(plan, needed(withId));
     boolean generates = addInsert(plan, needed(withoutId));
-    updates.forEach(
-        (key, byChange) ->
-            byChange.forEach(
-                (changed, rows) -> addUpdate(plan, layout, key, changed, needed(rows))));
+    updates.forEach((key, byChange) ->
+        byChange.forEach((changed, rows) -> addUpdate(plan, layout, key, changed, needed(rows))));
     return generates;
   }
 
@@ -91,11 +88,10 @@ final class Step {
     boolean resets = updateKind == Action.Kind.RESET;
     int[] assigned =
         IntStream.range(0, layout.fields.size())
-            .filter(
-                index ->
-                    changed.get(index)
-                        || (layout.assignsUnseen(index)
-                            && (resets || layout.fields.get(index).updatable)))
+            .filter(index ->
+                changed.get(index)
+                    || (layout.assignsUnseen(index)
+                        && (resets || layout.fields.get(index).updatable)))
             .toArray();
     if (rows.length > 0 && (resets || assigned.length > 0)) {
       plan.actions.add(new Action(updateKind, rows, key, assigned));

@@ -97,18 +97,16 @@ final class JobLog {
     kinds.entrySet().stream()
         .sorted(Comparator.comparingLong(kind -> -kind.getValue().sum()))
         .limit(SHOWN_KINDS)
-        .forEach(
-            kind ->
-                summary.append("\n  ").append(kind.getValue()).append(" x ").append(kind.getKey()));
+        .forEach(kind ->
+            summary.append("\n  ").append(kind.getValue()).append(" x ").append(kind.getKey()));
     new TreeMap<>(rounded)
-        .forEach(
-            (column, count) ->
-                summary
-                    .append("\n  ")
-                    .append(count)
-                    .append(" x column ")
-                    .append(column)
-                    .append(": a value was rounded to fit"));
+        .forEach((column, count) ->
+            summary
+                .append("\n  ")
+                .append(count)
+                .append(" x column ")
+                .append(column)
+                .append(": a value was rounded to fit"));
     LOG.info("{}", summary);
     if (rejected.sum() > 0) {
       String where =

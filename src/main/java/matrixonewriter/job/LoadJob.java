@@ -65,12 +65,11 @@ public final class LoadJob {
 
   public void dryRun() {
     try {
-      guard(
-          () -> {
-            connect();
-            openStatusTables(config.statusTable, true);
-            new Preparation(config, servers, targets, retry).dryRun();
-          });
+      guard(() -> {
+        connect();
+        openStatusTables(config.statusTable, true);
+        new Preparation(config, servers, targets, retry).dryRun();
+      });
     } finally {
       release();
     }
@@ -78,13 +77,12 @@ public final class LoadJob {
 
   /** With several tables, preSql waits for {@link #split}, which may yet refuse the job. */
   public void prepare() {
-    guard(
-        () -> {
-          connect();
-          if (config.destinations.size() == 1) {
-            prepareTables();
-          }
-        });
+    guard(() -> {
+      connect();
+      if (config.destinations.size() == 1) {
+        prepareTables();
+      }
+    });
   }
 
   private void connect() {
@@ -116,30 +114,29 @@ public final class LoadJob {
 
   /** Makes one task for each of the reader's. */
   public void split(int count) {
-    guard(
-        () -> {
-          int tables = config.destinations.size();
-          if (tables > 1 && tables != count) {
-            throw new WriterException(
-                "table names "
-                    + tables
-                    + " tables, but the reader has "
-                    + count
-                    + " tasks; they pair by position, so the counts must match");
-          }
-          if (tables > 1) {
-            prepareTables();
-          }
-          List<JobTask> all = new ArrayList<>();
-          for (int number = 0; number < count; number++) {
-            Target target = targets.of(config.destinations.get(number % tables));
-            all.add(new JobTask(number, target, statusTables.on(target.server)));
-          }
-          tasks.addAll(all);
-          statusTables.register(all, retry);
-          servers.all().forEach(Server::spread);
-          log.startProgress();
-        });
+    guard(() -> {
+      int tables = config.destinations.size();
+      if (tables > 1 && tables != count) {
+        throw new WriterException(
+            "table names "
+                + tables
+                + " tables, but the reader has "
+                + count
+                + " tasks; they pair by position, so the counts must match");
+      }
+      if (tables > 1) {
+        prepareTables();
+      }
+      List<JobTask> all = new ArrayList<>();
+      for (int number = 0; number < count; number++) {
+        Target target = targets.of(config.destinations.get(number % tables));
+        all.add(new JobTask(number, target, statusTables.on(target.server)));
+      }
+      tasks.addAll(all);
+      statusTables.register(all, retry);
+      servers.all().forEach(Server::spread);
+      log.startProgress();
+    });
   }
 
   /** Writes one task's records, and returns after its last commit. */
@@ -147,45 +144,43 @@ public final class LoadJob {
     JobTask task = tasks.get(number);
     Target target = task.target;
     WriterContext.Listener listener = new TaskReports(target, log, rejects, doubts, dirtyRecords);
-    guard(
-        () -> {
-          try {
-            Records records = reader.adapt(source, target.listedColumns());
-            task.run(records, listener, retry, stop, tasks.size() == 1, reader.readsFiles());
-          } catch (RuntimeException e) {
-            // DataX shows only the first failure, so that must name every task's records in doubt.
-            stop.raise(e);
-            stopTasks();
-            throw e;
-          }
-        });
+    guard(() -> {
+      try {
+        Records records = reader.adapt(source, target.listedColumns());
+        task.run(records, listener, retry, stop, tasks.size() == 1, reader.readsFiles());
+      } catch (RuntimeException e) {
+        // DataX shows only the first failure, so that must name every task's records in doubt.
+        stop.raise(e);
+        stopTasks();
+        throw e;
+      }
+    });
   }
 
   /** Runs once every task has succeeded and errorLimit has been judged. */
   public void finish() {
-    guard(
-        () -> {
-          stop.check();
-          if (!tasks.stream().allMatch(JobTask::succeeded)) {
-            throw new WriterException("the job was ended before all of its tasks had succeeded");
-          }
-          if (rejects != null) {
-            rejects.close();
-          }
-          if (publisher != null) {
-            atPublish =
-                publisher.publish(
-                    requireNonNull(tasks.get(0).status),
-                    target -> totals(task -> task.target == target));
-            LOG.info("Job {} has published its rows", id);
-          }
-          for (Target target : targets.all()) {
-            new Script("postSql", config.postSql, target.destination)
-                .run(target.server, retry, target::catchUp);
-          }
-          statusTables.all().forEach(status -> status.jobSucceeded(retry));
-          succeeded = true;
-        });
+    guard(() -> {
+      stop.check();
+      if (!tasks.stream().allMatch(JobTask::succeeded)) {
+        throw new WriterException("the job was ended before all of its tasks had succeeded");
+      }
+      if (rejects != null) {
+        rejects.close();
+      }
+      if (publisher != null) {
+        atPublish =
+            publisher.publish(
+                requireNonNull(tasks.get(0).status),
+                target -> totals(task -> task.target == target));
+        LOG.info("Job {} has published its rows", id);
+      }
+      for (Target target : targets.all()) {
+        new Script("postSql", config.postSql, target.destination)
+            .run(target.server, retry, target::catchUp);
+      }
+      statusTables.all().forEach(status -> status.jobSucceeded(retry));
+      succeeded = true;
+    });
   }
 
   /** Ends the job however far it got: stops its tasks, records the outcome, and leaves nothing. */

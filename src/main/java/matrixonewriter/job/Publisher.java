@@ -96,10 +96,9 @@ final class Publisher {
         retry.run(
             "Looking for staging tables",
             () ->
-                server.withRollback(
-                    connection ->
-                        new Catalog(connection, server.info())
-                            .tablesStartingWith(table, prefix(table))))) {
+                server.withRollback(connection ->
+                    new Catalog(connection, server.info())
+                        .tablesStartingWith(table, prefix(table))))) {
       if (!name.contains(jobId)) {
         LOG.warn(
             "Found the staging table {} of another job. Unless that job is still running, it was killed: DROP TABLE {}",

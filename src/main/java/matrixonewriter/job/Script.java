@@ -40,12 +40,11 @@ final class Script {
       retry.run(
           "Connecting for " + key,
           () ->
-              server.borrowForScript(
-                  connection -> {
-                    first.run(connection);
-                    runOn(connection);
-                    return true;
-                  }));
+              server.borrowForScript(connection -> {
+                first.run(connection);
+                runOn(connection);
+                return true;
+              }));
     }
   }
 
@@ -76,11 +75,10 @@ final class Script {
           retry.attempt(
               "Checking " + key,
               () ->
-                  server.withRollback(
-                      connection -> {
-                        connection.update("PREPARE datax_check FROM ?", statement);
-                        return connection.execute("DEALLOCATE PREPARE datax_check");
-                      }));
+                  server.withRollback(connection -> {
+                    connection.update("PREPARE datax_check FROM ?", statement);
+                    return connection.execute("DEALLOCATE PREPARE datax_check");
+                  }));
         } catch (SQLException e) {
           // Other errors only say that such a statement cannot be prepared.
           Fault fault = Fault.of(e);

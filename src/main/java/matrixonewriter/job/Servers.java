@@ -27,21 +27,19 @@ final class Servers {
 
   Servers(WriterConfig config) {
     this.config = config;
-    config.destinations.forEach(
-        destination ->
-            byUrl.computeIfAbsent(destination.url, url -> new Server(config.login(destination))));
+    config.destinations.forEach(destination ->
+        byUrl.computeIfAbsent(destination.url, url -> new Server(config.login(destination))));
   }
 
   void connect(String jobId, StopSignal stop) {
-    byUrl.forEach(
-        (url, server) -> {
-          if (url.holdsPassword()) {
-            LOG.warn(
-                "jdbcUrl holds a password, and DataX prints the URL at the start of its log. Move it to password or passwordEnv");
-          }
-          server.connect(new Retry(LOGIN_PATIENCE, config.secrets, stop));
-          LOG.info("Job {} writes to {}, version {}", jobId, server, server.info().version);
-        });
+    byUrl.forEach((url, server) -> {
+      if (url.holdsPassword()) {
+        LOG.warn(
+            "jdbcUrl holds a password, and DataX prints the URL at the start of its log. Move it to password or passwordEnv");
+      }
+      server.connect(new Retry(LOGIN_PATIENCE, config.secrets, stop));
+      LOG.info("Job {} writes to {}, version {}", jobId, server, server.info().version);
+    });
   }
 
   Server of(Destination destination) {

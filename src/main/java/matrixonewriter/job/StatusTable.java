@@ -75,14 +75,9 @@ final class StatusTable {
         retry.attempt(
             "Creating " + purpose,
             () ->
-                server.transact(
-                    connection ->
-                        connection.execute(
-                            "CREATE TABLE IF NOT EXISTS "
-                                + Sql.name(name)
-                                + " ("
-                                + COLUMNS
-                                + ")")));
+                server.transact(connection ->
+                    connection.execute(
+                        "CREATE TABLE IF NOT EXISTS " + Sql.name(name) + " (" + COLUMNS + ")")));
       } catch (SQLException e) {
         throw privileges.explain(purpose, e, () -> privileges.grantToCreate(name));
       }

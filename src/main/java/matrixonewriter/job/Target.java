@@ -88,11 +88,10 @@ final class Target {
         retry.run(
             "Checking table " + layout.table.name,
             () ->
-                server.withRollback(
-                    connection -> {
-                      catchUp(connection);
-                      return table.signature.afterEmptying(new Catalog(connection, server.info()));
-                    }));
+                server.withRollback(connection -> {
+                  catchUp(connection);
+                  return table.signature.afterEmptying(new Catalog(connection, server.info()));
+                }));
     if (staged == null) {
       open(sink().plan.withSignature(signature));
     } else {
@@ -118,12 +117,11 @@ final class Target {
   List<Column> listedColumns() {
 
     return layout.mapping.listed.stream()
-        .map(
-            name ->
-                layout
-                    .table
-                    .find(name)
-                    .orElseGet(() -> Column.of(name, DataType.of(TypeKind.TEXT, "text"))))
+        .map(name ->
+            layout
+                .table
+                .find(name)
+                .orElseGet(() -> Column.of(name, DataType.of(TypeKind.TEXT, "text"))))
         .collect(toList());
   }
 }

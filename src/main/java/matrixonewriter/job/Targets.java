@@ -73,9 +73,8 @@ final class Targets {
           retry.run(
               "Checking table " + destination.table,
               () ->
-                  server.withRollback(
-                      connection ->
-                          new Catalog(connection, server.info()).entry(destination.table)));
+                  server.withRollback(connection ->
+                      new Catalog(connection, server.info()).entry(destination.table)));
       // As in mysqlwriter, "*" means the columns of the first table.
       columns = columns.isEmpty() ? reader.wildcardColumns(entry.table) : columns;
       Target target = new Target(destination, server, retry, entry, columns, config, dates);

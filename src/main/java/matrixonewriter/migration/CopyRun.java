@@ -146,13 +146,12 @@ public final class CopyRun implements AutoCloseable {
     left.forEach(what -> report.say(prefix + "Not copied: " + what.replaceAll("\\p{Cntrl}", " ")));
     plan.tables.stream()
         .filter(table -> !table.hasSnapshots)
-        .forEach(
-            table ->
-                report.say(
-                    prefix
-                        + "Not at one instant: the storage engine of "
-                        + table.name.replaceAll("\\p{Cntrl}", " ")
-                        + " keeps no snapshots"));
+        .forEach(table ->
+            report.say(
+                prefix
+                    + "Not at one instant: the storage engine of "
+                    + table.name.replaceAll("\\p{Cntrl}", " ")
+                    + " keeps no snapshots"));
   }
 
   @Override

@@ -135,14 +135,13 @@ final class KeyComparison {
     target.run(
         "Reading the copy's keys",
         () -> {
-          pair.scanTarget(
-              row -> {
-                int place = Arrays.binarySearch(deleted, row.keyHash);
-                if (place >= 0 && !pushed.get(place)) {
-                  pushed.set(place);
-                  writer.write(RowKind.DELETE, values.of(row.values()), null);
-                }
-              });
+          pair.scanTarget(row -> {
+            int place = Arrays.binarySearch(deleted, row.keyHash);
+            if (place >= 0 && !pushed.get(place)) {
+              pushed.set(place);
+              writer.write(RowKind.DELETE, values.of(row.values()), null);
+            }
+          });
           return true;
         });
   }

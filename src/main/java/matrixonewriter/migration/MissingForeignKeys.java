@@ -113,10 +113,9 @@ final class MissingForeignKeys {
 
   private static boolean has(Table copy, ForeignKey key) {
     return copy.visibleForeignKeys().stream()
-        .anyMatch(
-            had ->
-                key.parent.name().equalsIgnoreCase(had.parent.name())
-                    && Sql.names(key.columns).equalsIgnoreCase(Sql.names(had.columns)));
+        .anyMatch(had ->
+            key.parent.name().equalsIgnoreCase(had.parent.name())
+                && Sql.names(key.columns).equalsIgnoreCase(Sql.names(had.columns)));
   }
 
   private String sql(SourceTable table, ForeignKey key) {

@@ -98,13 +98,12 @@ final class SchemaPlan {
       statements = ddl.extend(copy);
       copy.columnNames().stream()
           .filter(column -> !table.table.hasColumn(column))
-          .forEach(
-              column ->
-                  left.add(
-                      table.name
-                          + ": no values for "
-                          + column
-                          + ", which the source lacks; each row written gets its default"));
+          .forEach(column ->
+              left.add(
+                  table.name
+                      + ": no values for "
+                      + column
+                      + ", which the source lacks; each row written gets its default"));
     } else {
       statements = singletonList(ddl.create());
     }

@@ -102,17 +102,16 @@ final class SmallTables {
     try (MultiTableBatch batch =
         new MultiTableBatch(target.server(), target.retry, SinkRuntime.ofThisJvm())) {
       for (SourceTable table : group) {
-        tryTo(
-            () -> {
-              MultiTableBatch.Part part = batch.begin(plan.forCopy(table, WriteMode.INSERT));
-              TableReader reader = new TableReader(run.snapshot(), table);
-              Selection selection = new Selection();
-              RowValues values = reader.selectValues(selection);
-              long read = reader.scanWhole(selection, MOST_ROWS, row -> part.write(values.of(row)));
-              if (read <= MOST_ROWS && part.keep()) {
-                rows.put(table, read);
-              }
-            });
+        tryTo(() -> {
+          MultiTableBatch.Part part = batch.begin(plan.forCopy(table, WriteMode.INSERT));
+          TableReader reader = new TableReader(run.snapshot(), table);
+          Selection selection = new Selection();
+          RowValues values = reader.selectValues(selection);
+          long read = reader.scanWhole(selection, MOST_ROWS, row -> part.write(values.of(row)));
+          if (read <= MOST_ROWS && part.keep()) {
+            rows.put(table, read);
+          }
+        });
       }
       complete(
           rows,
@@ -127,32 +126,30 @@ final class SmallTables {
   private boolean holdJust(TargetConnection connection, Map<SourceTable, Long> rows)
       throws SQLException {
     StringJoiner unlike = new StringJoiner(" UNION ALL ");
-    rows.forEach(
-        (table, count) ->
-            unlike.add("SELECT COUNT(*) - " + count + " FROM " + target.name(table.name)));
+    rows.forEach((table, count) ->
+        unlike.add("SELECT COUNT(*) - " + count + " FROM " + target.name(table.name)));
     return connection.values(unlike.toString()).equals(Collections.nCopies(rows.size(), "0"));
   }
 
   private void compare(List<SourceTable> group) {
     Map<SourceTable, Long> rows = new LinkedHashMap<>();
     for (SourceTable table : group) {
-      tryTo(
-          () -> {
-            Table copy = plan.stored(table.name).table;
-            TablePair pair =
-                new TablePair(
-                    run.snapshot(),
-                    table,
-                    table.table.columns,
-                    target.server(),
-                    copy.name,
-                    copy::column);
-            LongSummaryStatistics hashes = new LongSummaryStatistics();
-            if (pair.scanWholeSource(MOST_ROWS, row -> hashes.accept(row.hash)) <= MOST_ROWS
-                && target.run("Reading the copy", () -> holds(pair, hashes))) {
-              rows.put(table, hashes.getCount());
-            }
-          });
+      tryTo(() -> {
+        Table copy = plan.stored(table.name).table;
+        TablePair pair =
+            new TablePair(
+                run.snapshot(),
+                table,
+                table.table.columns,
+                target.server(),
+                copy.name,
+                copy::column);
+        LongSummaryStatistics hashes = new LongSummaryStatistics();
+        if (pair.scanWholeSource(MOST_ROWS, row -> hashes.accept(row.hash)) <= MOST_ROWS
+            && target.run("Reading the copy", () -> holds(pair, hashes))) {
+          rows.put(table, hashes.getCount());
+        }
+      });
     }
     complete(rows, "unchanged", connection -> true);
   }
@@ -194,12 +191,11 @@ final class SmallTables {
     } catch (SQLException e) {
       throw new WriterException("Recording small tables failed", e);
     }
-    rows.forEach(
-        (table, count) -> {
-          TableResult result = run.report.of(table);
-          result.read.add(count);
-          result.instants.add(readAt);
-          run.report.done(table, outcome);
-        });
+    rows.forEach((table, count) -> {
+      TableResult result = run.report.of(table);
+      result.read.add(count);
+      result.instants.add(readAt);
+      run.report.done(table, outcome);
+    });
   }
 }

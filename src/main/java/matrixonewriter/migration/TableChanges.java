@@ -110,13 +110,12 @@ final class TableChanges implements AutoCloseable {
             .map(column -> column.name.toLowerCase(Locale.ROOT))
             .collect(toSet());
     return run.plan().stored(source.name).table.keys.stream()
-        .anyMatch(
-            index ->
-                Collections.max(index.prefixes) == 0
-                    && index.columns.stream()
-                        .map(column -> column.toLowerCase(Locale.ROOT))
-                        .collect(toSet())
-                        .equals(key));
+        .anyMatch(index ->
+            Collections.max(index.prefixes) == 0
+                && index.columns.stream()
+                    .map(column -> column.toLowerCase(Locale.ROOT))
+                    .collect(toSet())
+                    .equals(key));
   }
 
   /** Gives false if the table must be read whole after all. */
@@ -148,16 +147,15 @@ final class TableChanges implements AutoCloseable {
     TableLoad load = createStaging(WriteMode.REPLACE, Publish.APPEND);
     load(
         load,
-        singletonList(
-            writer -> {
-              keys.pushDeletes(writer);
-              Selection selection = new Selection();
-              RowValues values = reader.selectValues(selection);
-              reader.requireWhole(
-                  changedRows,
-                  reader.scan(selection, changed, row -> load.store(writer, values.of(row), null)));
-              keys.readMissed(row -> load.store(writer, row, null));
-            }));
+        singletonList(writer -> {
+          keys.pushDeletes(writer);
+          Selection selection = new Selection();
+          RowValues values = reader.selectValues(selection);
+          reader.requireWhole(
+              changedRows,
+              reader.scan(selection, changed, row -> load.store(writer, values.of(row), null)));
+          keys.readMissed(row -> load.store(writer, row, null));
+        }));
     outcome =
         "updated from "
             + by.column.name

@@ -95,10 +95,8 @@ final class TableCopy {
     boolean sound =
         stored == ranges.stream().mapToLong(range -> range.rows).sum()
             && ranges.stream()
-                .allMatch(
-                    range ->
-                        range.resumable
-                            && (range.rows == 0 || range.definition.equals(definition)));
+                .allMatch(range ->
+                    range.resumable && (range.rows == 0 || range.definition.equals(definition)));
     if (sound && stored > 0 && resume(sink, ranges, stored)) {
       result.instants.add(TableResult.EARLIER);
       return "copied, going on after " + stored + " rows that were read earlier";
@@ -148,11 +146,9 @@ final class TableCopy {
   private TableLoad load(TableSink sink, List<CopyProgress.Range> ranges) {
     TableLoad load = new TableLoad(run, source, sink);
     Map<ProgressStore, TableLoad.Feed> feeds = new LinkedHashMap<>();
-    ranges.forEach(
-        range ->
-            feeds.put(
-                target.progress.ofRange(name, range, id, definition),
-                load.feed(reader, range.left)));
+    ranges.forEach(range ->
+        feeds.put(
+            target.progress.ofRange(name, range, id, definition), load.feed(reader, range.left)));
     try {
       load.run(feeds);
     } finally {

@@ -55,10 +55,8 @@ final class TableLoad implements WriterContext.Listener {
   /** Runs a writer for each feed, each with its own store, and returns after their last commits. */
   void run(Map<ProgressStore, Feed> feeds) {
     List<CompletableFuture<Boolean>> writers = new ArrayList<>();
-    feeds.forEach(
-        (progress, feed) ->
-            writers.add(
-                Threads.inBackground("range", () -> write(progress, feed, feeds.size() == 1))));
+    feeds.forEach((progress, feed) ->
+        writers.add(Threads.inBackground("range", () -> write(progress, feed, feeds.size() == 1))));
     try {
       Threads.await(CompletableFuture.allOf(writers.toArray(new CompletableFuture<?>[0])));
     } catch (RuntimeException e) {

@@ -96,14 +96,12 @@ public final class TargetDatabase implements AutoCloseable {
     return run(
         what,
         () ->
-            server.borrow(
-                connection ->
-                    connection.atLength(
-                        patient -> {
-                          T result = work.on(patient);
-                          patient.commit();
-                          return result;
-                        })));
+            server.borrow(connection ->
+                connection.atLength(patient -> {
+                  T result = work.on(patient);
+                  patient.commit();
+                  return result;
+                })));
   }
 
   /** Queries that change nothing. */

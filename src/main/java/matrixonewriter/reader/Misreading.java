@@ -80,9 +80,8 @@ final class Misreading {
       ReaderDriver driver, int place, Column column, ClockShift shift, boolean zeroDatesAreNull) {
     List<Misreading> all = new ArrayList<>();
     conditions(driver, column, zeroDatesAreNull)
-        .forEach(
-            (effect, condition) ->
-                all.add(new Misreading(driver, place, column, effect, condition, false)));
+        .forEach((effect, condition) ->
+            all.add(new Misreading(driver, place, column, effect, condition, false)));
     // A query may keep just the clock time, so the first of the two hours cannot be told from the
     // second.
     String repeated =

@@ -24,23 +24,22 @@ final class TableCreator {
         retry.run(
             "Looking for " + name,
             () ->
-                server.withRollback(
-                    connection -> {
-                      Catalog catalog = new Catalog(connection, server.info());
-                      if (catalog.exists(name)) {
-                        return ddl.extend(catalog.describe(name));
-                      }
-                      List<String> all = new ArrayList<>();
-                      if (!catalog.hasDatabase(name.database())) {
-                        all.add(TableDdl.createDatabase(name.database()));
-                      }
-                      all.add(ddl.create());
-                      source
-                          .table
-                          .visibleForeignKeys()
-                          .forEach(key -> leave(name, "foreign key " + key.name));
-                      return all;
-                    }));
+                server.withRollback(connection -> {
+                  Catalog catalog = new Catalog(connection, server.info());
+                  if (catalog.exists(name)) {
+                    return ddl.extend(catalog.describe(name));
+                  }
+                  List<String> all = new ArrayList<>();
+                  if (!catalog.hasDatabase(name.database())) {
+                    all.add(TableDdl.createDatabase(name.database()));
+                  }
+                  all.add(ddl.create());
+                  source
+                      .table
+                      .visibleForeignKeys()
+                      .forEach(key -> leave(name, "foreign key " + key.name));
+                  return all;
+                }));
     ddl.left().forEach(what -> leave(name, what));
     for (String sql : statements) {
       LOG.info("createTable {}:\n{}", dryRun ? "would run" : "runs", sql);
@@ -48,13 +47,12 @@ final class TableCreator {
         retry.run(
             "createTable for " + name,
             () ->
-                server.borrowForScript(
-                    connection -> {
-                      for (String setting : TableDdl.SESSION) {
-                        connection.execute(setting);
-                      }
-                      return connection.execute(sql);
-                    }));
+                server.borrowForScript(connection -> {
+                  for (String setting : TableDdl.SESSION) {
+                    connection.execute(setting);
+                  }
+                  return connection.execute(sql);
+                }));
       }
     }
   }

@@ -115,9 +115,8 @@ final class TextFileReader {
   private List<String> namesIn(FileHead head) {
     Stream<Integer> read =
         declared.isEmpty() ? IntStream.range(0, head.first.size()).boxed() : places.stream();
-    return read.map(
-            place ->
-                place == NOWHERE || place >= head.first.size() ? "" : head.first.get(place).trim())
+    return read.map(place ->
+            place == NOWHERE || place >= head.first.size() ? "" : head.first.get(place).trim())
         .collect(toList());
   }
 

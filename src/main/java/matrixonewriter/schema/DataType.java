@@ -122,10 +122,9 @@ public final class DataType implements Serializable {
     return kind == ENUM
         && (labels.isEmpty()
             || IntStream.rangeClosed(1, labels.size())
-                .anyMatch(
-                    position ->
-                        labels.contains(Integer.toString(position))
-                            && !labels.get(position - 1).equals(Integer.toString(position))));
+                .anyMatch(position ->
+                    labels.contains(Integer.toString(position))
+                        && !labels.get(position - 1).equals(Integer.toString(position))));
   }
 
   /** The type for a message: without a list of labels. */

@@ -66,15 +66,14 @@ public final class Table implements Serializable {
 
   public Column column(String wanted) {
     return find(wanted)
-        .orElseThrow(
-            () ->
-                new WriterException(
-                    "table "
-                        + name
-                        + " has no column '"
-                        + wanted
-                        + "'; it has "
-                        + String.join(", ", columnNames())));
+        .orElseThrow(() ->
+            new WriterException(
+                "table "
+                    + name
+                    + " has no column '"
+                    + wanted
+                    + "'; it has "
+                    + String.join(", ", columnNames())));
   }
 
   /**

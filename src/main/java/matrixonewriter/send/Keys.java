@@ -77,12 +77,11 @@ public final class Keys {
             : table.referencedColumns == null
                 ? singletonList(new int[0])
                 : table.referencedColumns.stream()
-                    .map(
-                        columns ->
-                            columns.stream()
-                                .mapToInt(this::fieldOf)
-                                .filter(this::isComparable)
-                                .toArray())
+                    .map(columns ->
+                        columns.stream()
+                            .mapToInt(this::fieldOf)
+                            .filter(this::isComparable)
+                            .toArray())
                     .collect(toList());
   }
 

@@ -95,9 +95,8 @@ public final class Quirks {
             && table.keys.stream().anyMatch(key -> key.columns.size() > 1);
     nullSensitiveKeys =
         keys.stream()
-            .filter(
-                key ->
-                    olderPlanner && dialect.has(Trait.NULL_LOSES_INDEX_ENTRIES) && !key.isPrimary())
+            .filter(key ->
+                olderPlanner && dialect.has(Trait.NULL_LOSES_INDEX_ENTRIES) && !key.isPrimary())
             .filter(key -> key.columns.stream().anyMatch(column -> table.column(column).nullable))
             .collect(toList());
     updateMishandlesPartitions =

@@ -200,7 +200,9 @@ public final class Catalog {
             + ") OR (unique_constraint_schema = ? AND referenced_table_name"
             + among
             + ")",
-        Stream.of("from", "to").flatMap(end -> CatalogQuery.parameters(database, tables)).toArray());
+        Stream.of("from", "to")
+            .flatMap(end -> CatalogQuery.parameters(database, tables))
+            .toArray());
   }
 
   /** Only a child's own definition says which columns it refers to. */
@@ -251,9 +253,8 @@ public final class Catalog {
     Map<String, List<Column>> tables = new HashMap<>();
     String fields = "column_name, " + server.dialect.columnTypeSql();
     rowsByTable(stored(new TableName(database, "")).database(), emptyList(), fields, "columns", "")
-        .forEach(
-            (table, rows) ->
-                tables.put(table, rows.stream().map(CatalogRows::typedName).collect(toList())));
+        .forEach((table, rows) ->
+            tables.put(table, rows.stream().map(CatalogRows::typedName).collect(toList())));
     return tables;
   }
 

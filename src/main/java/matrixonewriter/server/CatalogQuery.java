@@ -43,8 +43,7 @@ public final class CatalogQuery {
   public <T extends @Nullable String> Map<String, List<List<T>>> byTable(List<List<T>> rows) {
     return rows.stream()
         .collect(
-            groupingBy(
-                row ->
-                    tables.size() == 1 ? tables.get(0) : String.valueOf(row.get(row.size() - 1))));
+            groupingBy(row ->
+                tables.size() == 1 ? tables.get(0) : String.valueOf(row.get(row.size() - 1))));
   }
 }

@@ -91,13 +91,12 @@ final class CatalogRows {
       }
     }
     List<Index> keys = new ArrayList<>();
-    parts.forEach(
-        (name, rows) ->
-            keys.add(
-                new Index(
-                    name,
-                    rows.values().stream().map(row -> text(row, 4)).collect(toList()),
-                    rows.values().stream().map(CatalogRows::prefix).collect(toList()))));
+    parts.forEach((name, rows) ->
+        keys.add(
+            new Index(
+                name,
+                rows.values().stream().map(row -> text(row, 4)).collect(toList()),
+                rows.values().stream().map(CatalogRows::prefix).collect(toList()))));
     // A part without a name is one of MySQL's expressions; that server checks such a key itself.
     keys.removeIf(key -> key.columns.contains(""));
     keys.sort(Comparator.comparing(key -> !key.isPrimary()));

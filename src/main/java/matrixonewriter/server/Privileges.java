@@ -27,11 +27,10 @@ public final class Privileges {
       retry.attempt(
           what,
           () ->
-              server.withRollback(
-                  connection -> {
-                    trial.run(connection);
-                    return true;
-                  }));
+              server.withRollback(connection -> {
+                trial.run(connection);
+                return true;
+              }));
       return null;
     } catch (SQLException e) {
       return e;
@@ -115,11 +114,10 @@ public final class Privileges {
         retry.run(
             "Reading the user's name",
             () ->
-                server.withRollback(
-                    connection ->
-                        connection
-                            .queryRow(role ? "SELECT current_role_name()" : "SELECT CURRENT_USER()")
-                            .get(0)));
+                server.withRollback(connection ->
+                    connection
+                        .queryRow(role ? "SELECT current_role_name()" : "SELECT CURRENT_USER()")
+                        .get(0)));
     int at = name.lastIndexOf('@');
     return role || at < 0
         ? Sql.name(name)

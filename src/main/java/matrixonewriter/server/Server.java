@@ -103,12 +103,11 @@ public final class Server implements AutoCloseable {
 
   /** Runs work in a transaction of its own, and commits. */
   public <T> T transact(TargetConnection.Work<T> work) throws SQLException {
-    return borrow(
-        connection -> {
-          T result = work.on(connection);
-          connection.commit();
-          return result;
-        });
+    return borrow(connection -> {
+      T result = work.on(connection);
+      connection.commit();
+      return result;
+    });
   }
 
   /** Runs work that only reads, or only sees whether something can be done, and undoes it. */
@@ -124,11 +123,10 @@ public final class Server implements AutoCloseable {
 
   /** Lends a fresh autocommit connection, so that what the user's SQL sets reaches no batch. */
   public <T> T borrowForScript(TargetConnection.Work<T> work) throws SQLException {
-    return borrowForReading(
-        connection -> {
-          requireStorage(connection);
-          return work.on(connection);
-        });
+    return borrowForReading(connection -> {
+      requireStorage(connection);
+      return work.on(connection);
+    });
   }
 
   /** Lends a fresh autocommit connection for queries, which may run long. */

@@ -68,10 +68,9 @@ public final class TableFlush {
 
   private boolean flush() {
     try {
-      server.withRollback(
-          connection ->
-              connection.query(
-                  "SELECT mo_ctl('dn', 'flush', ?)", table.database() + "." + table.name()));
+      server.withRollback(connection ->
+          connection.query(
+              "SELECT mo_ctl('dn', 'flush', ?)", table.database() + "." + table.name()));
       return true;
     } catch (SQLException e) {
       wanted = Fault.of(e) == Fault.TRANSIENT;

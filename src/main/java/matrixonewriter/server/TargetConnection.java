@@ -98,24 +98,22 @@ public final class TargetConnection implements AutoCloseable {
 
   /** Runs a statement that returns no rows, straight from its bytes, and gives its row count. */
   public long execute(SqlBuffer sql) throws SQLException {
-    return timed(
-        () -> {
-          try {
-            NativePacketPayload reply = new ResultPackets(session).send(sql);
-            return OkPacket.parse(reply, session.getServerSession()).getUpdateCount();
-          } catch (CJException e) {
-            throw SQLExceptionsMapping.translateException(e);
-          }
-        });
+    return timed(() -> {
+      try {
+        NativePacketPayload reply = new ResultPackets(session).send(sql);
+        return OkPacket.parse(reply, session.getServerSession()).getUpdateCount();
+      } catch (CJException e) {
+        throw SQLExceptionsMapping.translateException(e);
+      }
+    });
   }
 
   /** Hands over a query's rows one at a time, so that they take no memory. */
   public void stream(String sql, RowHandler handler) throws SQLException {
-    timed(
-        () -> {
-          ResultPackets.stream(jdbc, sql, handler);
-          return true;
-        });
+    timed(() -> {
+      ResultPackets.stream(jdbc, sql, handler);
+      return true;
+    });
   }
 
   /** The first value of each row, of SQL that the driver leaves as it is. */
@@ -219,11 +217,10 @@ public final class TargetConnection implements AutoCloseable {
 
   /** From now on, statements take effect only at {@link #commit}. */
   public void useTransactions() throws SQLException {
-    timed(
-        () -> {
-          jdbc.setAutoCommit(false);
-          return true;
-        });
+    timed(() -> {
+      jdbc.setAutoCommit(false);
+      return true;
+    });
   }
 
   public void commit() throws SQLException {
@@ -280,11 +277,10 @@ public final class TargetConnection implements AutoCloseable {
   @Override
   public void close() {
     try {
-      timed(
-          () -> {
-            jdbc.close();
-            return true;
-          });
+      timed(() -> {
+        jdbc.close();
+        return true;
+      });
     } catch (SQLException e) {
       cut();
     }

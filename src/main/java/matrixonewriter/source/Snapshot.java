@@ -128,12 +128,11 @@ public final class Snapshot implements AutoCloseable {
     } catch (WriterException e) {
       // One at a time, to name the table at fault.
       return names.stream()
-          .map(
-              name ->
-                  inspect(
-                      name.name(),
-                      connection ->
-                          connection.catalog().describeForReading(singletonList(name)).get(0)))
+          .map(name ->
+              inspect(
+                  name.name(),
+                  connection ->
+                      connection.catalog().describeForReading(singletonList(name)).get(0)))
           .collect(toList());
     }
   }
@@ -151,14 +150,13 @@ public final class Snapshot implements AutoCloseable {
 
   /** Lends a connection on which the table is still what it was at the snapshot's instant. */
   <T> T read(SourceTable table, Work<T> work) {
-    return use(
-        connection -> {
-          if (!connection.catalog().lockUnchanged(table) || wasTruncated(connection, table)) {
-            throw new StaleSnapshotException(
-                "the source's table was altered or emptied while it was read");
-          }
-          return work.on(connection);
-        });
+    return use(connection -> {
+      if (!connection.catalog().lockUnchanged(table) || wasTruncated(connection, table)) {
+        throw new StaleSnapshotException(
+            "the source's table was altered or emptied while it was read");
+      }
+      return work.on(connection);
+    });
   }
 
   private boolean wasTruncated(SourceConnection connection, SourceTable table) throws SQLException {

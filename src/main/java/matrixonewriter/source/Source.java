@@ -24,10 +24,9 @@ public final class Source {
   public Source(String url, String user, String password, Duration silenceLimit) {
     engine =
         SourceEngine.forUrl(url)
-            .orElseThrow(
-                () ->
-                    new WriterException(
-                        "--from must look like jdbc:mysql://host:3306/database or jdbc:postgresql://host:5432/database"));
+            .orElseThrow(() ->
+                new WriterException(
+                    "--from must look like jdbc:mysql://host:3306/database or jdbc:postgresql://host:5432/database"));
     this.url = url;
     this.user = user;
     this.password = password;

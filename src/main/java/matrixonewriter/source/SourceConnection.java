@@ -82,23 +82,22 @@ public final class SourceConnection {
   /** Gives the number of rows. {@code rest} follows the select list. */
   long stream(Selection selection, String rest, RowHandler handler) throws SQLException {
     long[] rows = {0};
-    return awaiting(
-        () -> {
-          engine.stream(
-              jdbc,
-              selection.sql() + rest,
-              selection,
-              row -> {
-                step();
-                try {
-                  rows[0]++;
-                  handler.take(row);
-                } finally {
-                  step();
-                }
-              });
-          return rows[0];
-        });
+    return awaiting(() -> {
+      engine.stream(
+          jdbc,
+          selection.sql() + rest,
+          selection,
+          row -> {
+            step();
+            try {
+              rows[0]++;
+              handler.take(row);
+            } finally {
+              step();
+            }
+          });
+      return rows[0];
+    });
   }
 
   private <T> T awaiting(Call<T> call) throws SQLException {

@@ -106,17 +106,16 @@ final class Differences {
 
   private String changed(Unmatched source, Unmatched target) {
     return unlike(source, target).stream()
-        .map(
-            column ->
-                "column "
-                    + names.get(column)
-                    + (source.shown[column].equals(target.shown[column])
-                        ? " differs after its start, " + source.shown[column]
-                        : " is "
-                            + source.shown[column]
-                            + " in the source and "
-                            + target.shown[column]
-                            + " in the target"))
+        .map(column ->
+            "column "
+                + names.get(column)
+                + (source.shown[column].equals(target.shown[column])
+                    ? " differs after its start, " + source.shown[column]
+                    : " is "
+                        + source.shown[column]
+                        + " in the source and "
+                        + target.shown[column]
+                        + " in the target"))
         .collect(joining("; ", name(source) + ": ", ""));
   }
 

@@ -90,12 +90,10 @@ public final class TablePair {
           row.read(values);
           rows.accept(row);
         };
-    target.withRollback(
-        connection ->
-            connection.atLength(
-                patient -> {
-                  patient.stream(selection.sql() + " FROM " + Sql.name(copy), handler);
-                  return true;
-                }));
+    target.withRollback(connection ->
+        connection.atLength(patient -> {
+          patient.stream(selection.sql() + " FROM " + Sql.name(copy), handler);
+          return true;
+        }));
   }
 }

@@ -100,18 +100,17 @@ public final class Verifier implements AutoCloseable {
       return retry.run(
           "reading it",
           () ->
-              withSnapshot(
-                  snapshot ->
-                      new TableComparison(
-                              table.name,
-                              new TablePair(
-                                  snapshot,
-                                  table,
-                                  table.table.columns,
-                                  target,
-                                  copy.name,
-                                  copy::column))
-                          .run()));
+              withSnapshot(snapshot ->
+                  new TableComparison(
+                          table.name,
+                          new TablePair(
+                              snapshot,
+                              table,
+                              table.table.columns,
+                              target,
+                              copy.name,
+                              copy::column))
+                      .run()));
     } catch (WriterException e) {
       return new Verdict(
           table.name, Verdict.Kind.UNKNOWN, "could not tell: " + WriterException.describe(e));

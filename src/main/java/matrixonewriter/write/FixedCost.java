@@ -42,12 +42,11 @@ final class FixedCost {
     }
     double[] slopes =
         samples.stream()
-            .flatMapToDouble(
-                small ->
-                    samples.stream()
-                        .filter(large -> large.bytes >= CONTRAST * small.bytes)
-                        .mapToDouble(
-                            large -> (large.nanos - small.nanos) / (large.bytes - small.bytes)))
+            .flatMapToDouble(small ->
+                samples.stream()
+                    .filter(large -> large.bytes >= CONTRAST * small.bytes)
+                    .mapToDouble(
+                        large -> (large.nanos - small.nanos) / (large.bytes - small.bytes)))
             .sorted()
             .toArray();
     if (slopes.length > 0) {

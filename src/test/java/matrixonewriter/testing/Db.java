@@ -30,11 +30,10 @@ public final class Db implements AutoCloseable {
   /** After a restart of the server. Returns once it stores commits, which the next test needs. */
   public void reconnect() {
     connect(name);
-    DatabaseTest.await(
-        () -> {
-          execute("CREATE TABLE IF NOT EXISTS restarted (n INT)");
-          return rows("SHOW TABLES").contains("restarted");
-        });
+    DatabaseTest.await(() -> {
+      execute("CREATE TABLE IF NOT EXISTS restarted (n INT)");
+      return rows("SHOW TABLES").contains("restarted");
+    });
     execute("DROP TABLE restarted");
   }
 

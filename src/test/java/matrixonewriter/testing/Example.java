@@ -53,12 +53,11 @@ public final class Example {
     List<Object> values = new ArrayList<>();
     reader
         .at("/parameter/column")
-        .forEach(
-            column ->
-                values.add(
-                    column.get("value").isNumber()
-                        ? column.get("value").asLong()
-                        : column.get("value").asText()));
+        .forEach(column ->
+            values.add(
+                column.get("value").isNumber()
+                    ? column.get("value").asLong()
+                    : column.get("value").asText()));
     List<Object[]> rows =
         Collections.nCopies(reader.at("/parameter/sliceRecordCount").asInt(), values.toArray());
     return new TestHost(Json.asMap(job.at("/job/content/0/writer/parameter")))

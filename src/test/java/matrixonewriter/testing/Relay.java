@@ -64,13 +64,12 @@ public final class Relay implements AutoCloseable {
   /** Gives this fate to the first COMMIT after a packet that holds the text. */
   public static Relay atCommitAfter(String text, Fate fate) throws IOException {
     AtomicInteger stage = new AtomicInteger();
-    return new Relay(
-        packet -> {
-          if (packet.contains(text)) {
-            stage.compareAndSet(0, 1);
-          }
-          return packet.endsWith("COMMIT") && stage.compareAndSet(1, 2) ? fate : Fate.PASS;
-        });
+    return new Relay(packet -> {
+      if (packet.contains(text)) {
+        stage.compareAndSet(0, 1);
+      }
+      return packet.endsWith("COMMIT") && stage.compareAndSet(1, 2) ? fate : Fate.PASS;
+    });
   }
 
   public String address() {

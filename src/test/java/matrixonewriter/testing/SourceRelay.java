@@ -36,12 +36,11 @@ public final class SourceRelay implements AutoCloseable {
     this.source = source;
     this.cue = cue;
     listener = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
-    background(
-        () -> {
-          while (true) {
-            connect(listener.accept());
-          }
-        });
+    background(() -> {
+      while (true) {
+        connect(listener.accept());
+      }
+    });
   }
 
   /** Does something once, when the source has sent so many bytes. */

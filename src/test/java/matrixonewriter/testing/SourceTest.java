@@ -95,14 +95,13 @@ public abstract class SourceTest extends DatabaseTest {
   protected static Relay holding(
       int nth, String text, CountDownLatch reached, CountDownLatch release) throws IOException {
     AtomicInteger seen = new AtomicInteger();
-    return new Relay(
-        packet -> {
-          if (packet.contains(text) && seen.incrementAndGet() == nth) {
-            reached.countDown();
-            await(() -> release.getCount() == 0);
-          }
-          return Relay.Fate.PASS;
-        });
+    return new Relay(packet -> {
+      if (packet.contains(text) && seen.incrementAndGet() == nth) {
+        reached.countDown();
+        await(() -> release.getCount() == 0);
+      }
+      return Relay.Fate.PASS;
+    });
   }
 
   protected void assertRefused(String sql) {

@@ -113,10 +113,9 @@ public final class TableModel {
 
   private Integer[] survivor(Integer[] row, List<Integer[]> holders) {
     return holders.stream()
-        .filter(
-            stored ->
-                (hasChildren || selfReference != NONE)
-                    && (row[0] == null ? autoIncrement == 0 : row[0].equals(stored[0])))
+        .filter(stored ->
+            (hasChildren || selfReference != NONE)
+                && (row[0] == null ? autoIncrement == 0 : row[0].equals(stored[0])))
         .findFirst()
         .orElse(null);
   }
@@ -127,11 +126,8 @@ public final class TableModel {
     boolean orphan =
         parent != null
             && rows.stream()
-                .noneMatch(
-                    one ->
-                        parent.equals(one[0])
-                            && !removed.contains(one)
-                            && !(rekeys && one == changed));
+                .noneMatch(one ->
+                    parent.equals(one[0]) && !removed.contains(one) && !(rekeys && one == changed));
     if (!accepts.test(result)
         || orphan
         || removed.stream().anyMatch(this::isReferredTo)
@@ -171,11 +167,10 @@ public final class TableModel {
 
   public boolean sharesKey(Integer[] stored, Integer[] row, int[] key) {
     return Arrays.stream(key)
-        .allMatch(
-            column ->
-                row[column] != null
-                    && stored[column] != null
-                    && part(row, column).equals(part(stored, column)));
+        .allMatch(column ->
+            row[column] != null
+                && stored[column] != null
+                && part(row, column).equals(part(stored, column)));
   }
 
   private String part(Integer[] row, int column) {
@@ -185,11 +180,8 @@ public final class TableModel {
   /** Sorted, each as its values joined by bars. */
   public static List<String> show(Collection<Integer[]> rows) {
     return rows.stream()
-        .map(
-            row ->
-                Stream.of(row)
-                    .map(value -> Objects.toString(value, "<null>"))
-                    .collect(joining("|")))
+        .map(row ->
+            Stream.of(row).map(value -> Objects.toString(value, "<null>")).collect(joining("|")))
         .sorted()
         .collect(toList());
   }

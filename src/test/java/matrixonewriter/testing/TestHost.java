@@ -79,30 +79,28 @@ public final class TestHost {
   }
 
   public Outcome runTasks(List<? extends Iterable<Object[]>> tasks) {
-    return logged(
-        () -> {
-          Writer.Job job = newJob();
-          job.init();
-          try {
-            job.prepare();
-            write(job.split(tasks.size()), tasks);
-            if (dirty.size() > errorLimit) {
-              throw new IllegalStateException("errorLimit was passed");
-            }
-            job.post();
-          } finally {
-            job.destroy();
-          }
-          return null;
-        });
+    return logged(() -> {
+      Writer.Job job = newJob();
+      job.init();
+      try {
+        job.prepare();
+        write(job.split(tasks.size()), tasks);
+        if (dirty.size() > errorLimit) {
+          throw new IllegalStateException("errorLimit was passed");
+        }
+        job.post();
+      } finally {
+        job.destroy();
+      }
+      return null;
+    });
   }
 
   public Outcome dryRun() {
-    return logged(
-        () -> {
-          with("dryRun", true).newJob().preCheck();
-          return null;
-        });
+    return logged(() -> {
+      with("dryRun", true).newJob().preCheck();
+      return null;
+    });
   }
 
   /** Like DataX, it gives up at the first failure and leaves the other tasks running. */

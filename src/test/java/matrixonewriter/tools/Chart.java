@@ -28,13 +28,12 @@ final class Chart {
   private Chart(List<Result> results) {
     fastest =
         results.stream()
-            .flatMap(
-                result ->
-                    Stream.concat(
-                        Stream.of(result.ours),
-                        result.peers.entrySet().stream()
-                            .filter(peer -> !peer.getKey().plugin.isEmpty())
-                            .map(Map.Entry::getValue)))
+            .flatMap(result ->
+                Stream.concat(
+                    Stream.of(result.ours),
+                    result.peers.entrySet().stream()
+                        .filter(peer -> !peer.getKey().plugin.isEmpty())
+                        .map(Map.Entry::getValue)))
             .mapToDouble(runs -> Timing.median(runs).rate())
             .max()
             .orElse(1);
@@ -47,15 +46,14 @@ final class Chart {
       chart.y += LINE / 2;
       chart.heading(result.description.replace("`", ""), 13);
       chart.bar(JobTrial.OURS, Timing.median(result.ours), OUR_COLOUR);
-      result.peers.forEach(
-          (peer, runs) -> {
-            if (!peer.plugin.isEmpty()) {
-              chart.bar(
-                  peer.label + (result.onFewerRows.contains(peer) ? " †" : ""),
-                  Timing.median(runs),
-                  INK);
-            }
-          });
+      result.peers.forEach((peer, runs) -> {
+        if (!peer.plugin.isEmpty()) {
+          chart.bar(
+              peer.label + (result.onFewerRows.contains(peer) ? " †" : ""),
+              Timing.median(runs),
+              INK);
+        }
+      });
     }
     if (results.stream().anyMatch(result -> !result.onFewerRows.isEmpty())) {
       chart.y += LINE * 3 / 2;

@@ -45,16 +45,15 @@ final class SlowLink implements AutoCloseable {
   SlowLink(String server, int bytesPerSecond, int roundTripMillis) throws IOException {
     delayNanos = MILLISECONDS.toNanos(roundTripMillis) / 2;
     String[] hostAndPort = server.split(":", 2);
-    background(
-        () -> {
-          while (true) {
-            Socket client = listener.accept();
-            Socket upstream = new Socket(hostAndPort[0], Integer.parseInt(hostAndPort[1]));
-            mostOpen.accumulateAndGet(open.incrementAndGet(), Math::max);
-            carry(client, upstream, bytesPerSecond, open::decrementAndGet);
-            carry(upstream, client, 0, () -> {});
-          }
-        });
+    background(() -> {
+      while (true) {
+        Socket client = listener.accept();
+        Socket upstream = new Socket(hostAndPort[0], Integer.parseInt(hostAndPort[1]));
+        mostOpen.accumulateAndGet(open.incrementAndGet(), Math::max);
+        carry(client, upstream, bytesPerSecond, open::decrementAndGet);
+        carry(upstream, client, 0, () -> {});
+      }
+    });
   }
 
   String address() {
@@ -69,25 +68,23 @@ final class SlowLink implements AutoCloseable {
   private void carry(Socket from, Socket to, int cap, Runnable atEnd) throws IOException {
     to.setTcpNoDelay(true);
     BlockingQueue<Chunk> inFlight = new ArrayBlockingQueue<>(CHUNKS_IN_FLIGHT);
-    background(
-        () -> {
-          try {
-            return depart(from, cap, inFlight);
-          } finally {
-            atEnd.run();
-            inFlight.put(new Chunk(new byte[0], 0));
-          }
-        });
-    background(
-        () -> {
-          try (Socket closing = to) {
-            for (Chunk chunk; (chunk = inFlight.take()).bytes.length > 0; ) {
-              NANOSECONDS.sleep(chunk.arrivalNanos - System.nanoTime());
-              closing.getOutputStream().write(chunk.bytes);
-            }
-            return null;
-          }
-        });
+    background(() -> {
+      try {
+        return depart(from, cap, inFlight);
+      } finally {
+        atEnd.run();
+        inFlight.put(new Chunk(new byte[0], 0));
+      }
+    });
+    background(() -> {
+      try (Socket closing = to) {
+        for (Chunk chunk; (chunk = inFlight.take()).bytes.length > 0; ) {
+          NANOSECONDS.sleep(chunk.arrivalNanos - System.nanoTime());
+          closing.getOutputStream().write(chunk.bytes);
+        }
+        return null;
+      }
+    });
   }
 
   private Void depart(Socket from, int cap, BlockingQueue<Chunk> inFlight)

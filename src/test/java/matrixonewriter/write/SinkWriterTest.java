@@ -99,10 +99,9 @@ class SinkWriterTest implements BatchConsumer, WriterContext.Listener {
 
   private static void push(SinkWriter writer, int from, int to, String text) {
     IntStream.range(from, to)
-        .forEach(
-            id ->
-                writer.write(
-                    RowKind.STORE, new Object[] {Integer.toString(id), text}, () -> "after " + id));
+        .forEach(id ->
+            writer.write(
+                RowKind.STORE, new Object[] {Integer.toString(id), text}, () -> "after " + id));
   }
 
   @Test
