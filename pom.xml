@@ -481,8 +481,8 @@
                     <arg>-Xlint:-options</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <!-- JavaUtilDate: DataX's dates are java.util's, Julian calendar included. -->
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -Xep:JavaUtilDate:OFF -XepExcludedPaths:.*/datax-api/.*</arg>
+                    <!-- JavaUtilDate: DataX's dates are java.util's, Julian calendar included. JdkObsolete: Java 8 lacks the successors. -->
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:OnlyNullMarked=true -Xep:JavaUtilDate:OFF -Xep:JdkObsolete:OFF -XepExcludedPaths:.*/datax-api/.*</arg>
                     <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED</arg>
                     <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.file=ALL-UNNAMED</arg>
                     <arg>-J--add-exports=jdk.compiler/com.sun.tools.javac.main=ALL-UNNAMED</arg>

@@ -215,6 +215,7 @@ public final class ConflictResolver {
     plan.to = selfReferring ? row + 1 : plan.to;
   }
 
+  @SuppressWarnings("ReferenceEquality") // The stored values are copied at the first change.
   private void change(
       KeyIndex.Entry entry, int row, @Nullable String[] given, Key foundBy, Action.Kind kind) {
     BitSet changed = NO_FIELDS;

@@ -98,7 +98,7 @@ public enum ConflictStrategy {
           : singletonList(delete);
     }
 
-    /** The server's REPLACE would take a row's children with it. */
+    // The server's REPLACE would take a row's children with it.
     @Override
     Action.@Nullable Kind serversOwn(Layout layout) {
       return layout.table.hasChildren() ? null : Action.Kind.REPLACE;
