@@ -56,6 +56,36 @@ public enum Trait {
   /** A temporary table is committed as any other is, and ends with its session. */
   STORES_TEMPORARY_TABLES(MATRIXONE_4),
 
+  /** CHECK is enforced, and a column can be generated. */
+  COMPUTES_RULES(MATRIXONE_4, MYSQL_8),
+
+  /** A session without NO_ZERO_DATE stores 0000-00-00. */
+  HOLDS_ZERO_DATES(MATRIXONE_4, MYSQL_8),
+
+  /** A plain index can hold an ENUM. */
+  INDEXES_ENUMS(MATRIXONE_4, MYSQL_8),
+
+  /** A table can have several AUTO_INCREMENT columns, and none has to lead a key. */
+  NUMBERS_ANY_COLUMN(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4),
+
+  /** ALTER TABLE can neither add nor drop a CHECK, nor set AUTO_INCREMENT. */
+  ALTER_LACKS_OPTIONS(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
+
+  /** After a restart or an ALTER, generated ids jump by up to 10,000. */
+  IDS_JUMP(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
+
+  /** A table's foreign key to itself does not cascade, and SET DEFAULT acts as RESTRICT. */
+  IGNORES_SOME_CASCADES(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
+
+  /**
+   * In any sql_mode, a NOT NULL column has no implicit default and text that is no number fails in
+   * arithmetic. An upsert cannot assign a key's column.
+   */
+  STRICTER_THAN_MYSQL(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
+
+  /** A DELETE never ends if the table refers to itself with ON DELETE SET NULL. */
+  SELF_SET_NULL_HANGS(MATRIXONE_2, MATRIXONE_3, MATRIXONE_UNTESTED),
+
   /** For some seconds after a restart, a node may answer COMMIT with OK and store nothing. */
   FORGETS_COMMITS_AFTER_RESTART(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
 
