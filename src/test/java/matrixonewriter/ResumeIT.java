@@ -83,7 +83,7 @@ class ResumeIT extends SourceTest {
     mysql(
         "SET sql_mode = ''",
         "CREATE TABLE t (id INT PRIMARY KEY, day DATE)",
-        fill("t", "n, IF(n = 5, '0000-00-00', NULL)", 30_000));
+        fill("t", "n, IF(n = 5, '2024-00-00', NULL)", 30_000));
     assertTrue(killedRun() > 0);
     command("migrate").assertFails("1").assertLogs("column day");
   }

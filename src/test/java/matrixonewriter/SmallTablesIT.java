@@ -43,7 +43,7 @@ class SmallTablesIT extends SourceTest {
     mysql(
         "SET sql_mode = ''",
         "CREATE TABLE bad (day DATE)",
-        "INSERT INTO bad VALUES ('0000-00-00')",
+        "INSERT INTO bad VALUES ('2024-00-00')",
         "CREATE TABLE bits (id INT PRIMARY KEY, b BIT(8))",
         "INSERT INTO bits VALUES (1, 32)",
         "CREATE TABLE none (id INT)",

@@ -24,6 +24,7 @@ public final class Codecs {
   private final boolean decimalComma;
   private final DateFormats dates;
   private final LongToIntFunction sessionOffset;
+  private boolean keepsZeroDates;
 
   /** {@code sessionOffset} gives the session's seconds east of UTC at an epoch second. */
   public Codecs(
@@ -33,6 +34,13 @@ public final class Codecs {
 
     this.dates = dates;
     this.sessionOffset = sessionOffset;
+  }
+
+  /** For a copy of another database, whose session lets the server store zero dates. */
+  public Codecs keepingZeroDates() {
+    Codecs codecs = new Codecs(dialect, decimalComma, dates, sessionOffset);
+    codecs.keepsZeroDates = dialect.has(Trait.HOLDS_ZERO_DATES);
+    return codecs;
   }
 
   public Codec of(Column column, boolean inKey) {
@@ -134,7 +142,7 @@ public final class Codecs {
       case DATE:
       case DATETIME:
       case INSTANT:
-        return new DateTimeCodec(type, dialect, dates, sessionOffset);
+        return new DateTimeCodec(type, dialect, dates, sessionOffset, keepsZeroDates);
       case TIME:
         return new TimeCodec(type.scale, dialect.maxTimeHours());
       case ENUM:

@@ -16,6 +16,7 @@ final class DateTimeCodec extends Codec {
 
   private final TypeKind kind;
   private final int scale;
+  private final boolean keepsZero;
   private final long firstSecond;
   private final long lastSecond;
   private final DateFormats formats;
@@ -23,8 +24,13 @@ final class DateTimeCodec extends Codec {
   private final TimeZone readerZone = TimeZone.getDefault();
 
   DateTimeCodec(
-      DataType type, Dialect dialect, DateFormats formats, LongToIntFunction sessionOffset) {
+      DataType type,
+      Dialect dialect,
+      DateFormats formats,
+      LongToIntFunction sessionOffset,
+      boolean keepsZero) {
     super(Binding.TEXT);
+    this.keepsZero = keepsZero;
     firstSecond = dialect.firstTimestamp().getEpochSecond();
     lastSecond = dialect.lastTimestamp().getEpochSecond();
     kind = type.kind;
@@ -35,6 +41,9 @@ final class DateTimeCodec extends Codec {
 
   @Override
   boolean write(Object value, FieldBuffer out) throws Refusal {
+    if (keepsZero && value instanceof String && putZero((String) value, out)) {
+      return false;
+    }
     if (value instanceof String && isAsStored((String) value)) {
       out.putAscii((String) value);
       return true;
@@ -54,6 +63,14 @@ final class DateTimeCodec extends Codec {
     return value instanceof String && out.holdsFrom(start, (String) value);
   }
 
+  private boolean putZero(String text, FieldBuffer out) {
+    boolean zero = text.startsWith("0000-00-00") && text.matches("[-0 :.]+");
+    if (zero) {
+      out.putAscii(kind == TypeKind.DATE ? "0000-00-00" : "0000-00-00 00:00:00");
+    }
+    return zero;
+  }
+
   /** Whether the text is the field already. A value that the column cannot hold is refused. */
   private boolean isAsStored(String text) throws Refusal {
     long tenthMicros =
@@ -69,7 +86,11 @@ final class DateTimeCodec extends Codec {
   /** The server's spelling is not read by the job's formats. */
   @Override
   public void encodeStored(byte[] stored, FieldBuffer out) throws Refusal {
-    long tenthMicros = clock(new String(stored, UTF_8), DateFormats.NONE);
+    String text = new String(stored, UTF_8);
+    if (keepsZero && putZero(text, out)) {
+      return;
+    }
+    long tenthMicros = clock(text, DateFormats.NONE);
     if (kind == TypeKind.DATE) {
       ClockTimes.putDate(tenthMicros, out);
     } else {

@@ -76,8 +76,10 @@ public final class TargetTable implements Serializable {
   }
 
   public Codecs codecs(Server server, Retry retry) {
-    return new Codecs(
-        server.dialect(), options.decimalComma, dates, server.zone(retry)::offsetSeconds);
+    Codecs codecs =
+        new Codecs(
+            server.dialect(), options.decimalComma, dates, server.zone(retry)::offsetSeconds);
+    return options.exactCopy ? codecs.keepingZeroDates() : codecs;
   }
 
   /** Refuses columns that the table cannot take, and a mode that it has no key for. */

@@ -69,7 +69,11 @@ class CodecPropertyTest {
         TimeZone.setDefault(TimeZone.getTimeZone(zone));
         Codec codec =
             new DateTimeCodec(
-                MysqlTypes.parse("datetime"), Dialect.MATRIXONE_4, DateFormats.NONE, second -> 0);
+                MysqlTypes.parse("datetime"),
+                Dialect.MATRIXONE_4,
+                DateFormats.NONE,
+                second -> 0,
+                false);
         for (int round = 0; round < 40; round++) {
           Moment moment =
               new Moment(
@@ -158,7 +162,11 @@ class CodecPropertyTest {
                 .getTotalSeconds();
     Codec codec =
         new DateTimeCodec(
-            MysqlTypes.parse("timestamp"), Dialect.MATRIXONE_4, DateFormats.NONE, losAngeles);
+            MysqlTypes.parse("timestamp"),
+            Dialect.MATRIXONE_4,
+            DateFormats.NONE,
+            losAngeles,
+            false);
     assertEquals(
         "2022-07-01 05:00:00|refused|refused|2022-11-06 01:30:00",
         Stream.of(
