@@ -5,12 +5,14 @@ import static java.util.Collections.emptyList;
 import static java.util.Collections.singletonList;
 import static java.util.stream.Collectors.toList;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import matrixonewriter.server.Dialect;
 import matrixonewriter.server.Trait;
 import matrixonewriter.testing.DatabaseTest;
 import matrixonewriter.testing.Db;
@@ -321,5 +323,14 @@ class PublishIT extends DatabaseTest {
       assertEquals(
           0, db.count("t WHERE id BETWEEN 25 AND 9000 AND (code IS NULL) <> (id % 97 = 0)"));
     }
+  }
+
+  @Test
+  void aListedGeneratedColumnIsComputedByTheTable() throws Exception {
+    assumeTrue(Dialect.of(db.server.version).has(Trait.COMPUTES_RULES));
+    db.execute(
+        "DROP TABLE t", "CREATE TABLE t (id INT, twice INT GENERATED ALWAYS AS (id * 2) STORED)");
+    db.job().with("publish", "overwrite").run(row(1, 2), row(2, 4)).assertOk(0);
+    assertEquals("1|2 2|4", table());
   }
 }

@@ -11,6 +11,7 @@ import matrixonewriter.config.Publish;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.conflict.ConflictStrategy;
+import matrixonewriter.schema.Column;
 import matrixonewriter.schema.ForeignKey;
 import matrixonewriter.schema.Table;
 import matrixonewriter.send.Action;
@@ -87,7 +88,8 @@ public final class StagedTable {
     boolean log = target.options.exactCopy || (replayed && ConflictStrategy.followsChanges(layout));
     boolean numbered = replayed || (!target.options.exactCopy && layout.table.features.hasCounter);
     StagingDefinition definition =
-        new StagingDefinition(layout, numbered, log, applied.keepsStoredValues());
+        new StagingDefinition(
+            layout, numbered, log, applied.keepsStoredValues(), target.options.exactCopy);
     Catalog.Entry entry;
     server.noteNewTables();
     try {
@@ -110,14 +112,12 @@ public final class StagedTable {
     // A parent that is staged too can be judged only once both tables have their rows.
     List<ForeignKey> parents = new ArrayList<>(target.table.visibleForeignKeys());
     parents.removeIf(key -> target.options.exactCopy || siblings.contains(key.parent));
+    // A record may hold a value for a generated column, which no table is sent.
+    List<Column> columns = new ArrayList<>(definition.columns);
+    target.table.columns.stream().filter(column -> column.generated).forEach(columns::add);
     return target.stagedIn(
         new Table(
-            entry.table.name,
-            definition.columns,
-            definition.keys,
-            parents,
-            emptyList(),
-            entry.table.features),
+            entry.table.name, columns, definition.keys, parents, emptyList(), entry.table.features),
         entry.signature,
         log ? ConflictStrategy.INSERT : target.strategy);
   }

@@ -35,7 +35,8 @@ final class StagingDefinition {
   private String partitioning = "";
 
   /** A {@code log} keeps every row; the others hold one row for each key. */
-  StagingDefinition(Layout target, boolean numbered, boolean log, boolean keepsStoredValues) {
+  StagingDefinition(
+      Layout target, boolean numbered, boolean log, boolean keepsStoredValues, boolean givesIds) {
     this.target = target;
     target.fields.forEach(field -> addSent(field.column));
     if (numbered) {
@@ -45,7 +46,7 @@ final class StagingDefinition {
     if (deletes) {
       addSent(Field.DELETE_FLAG);
     }
-    findUnknown(keepsStoredValues);
+    findUnknown(keepsStoredValues, givesIds);
     TableFeatures features = target.table.features;
     List<String> checks = features.checks.stream().filter(this::isKnown).collect(toList());
     // Only RANGE and LIST can lack a partition for a row.
@@ -96,8 +97,10 @@ final class StagingDefinition {
         target.table.features.columnClauses.get(column.name.toLowerCase(Locale.ROOT)));
   }
 
-  private void findUnknown(boolean keepsStoredValues) {
-    target.table.columns.stream().filter(column -> column.autoIncrement).forEach(unknown::add);
+  private void findUnknown(boolean keepsStoredValues, boolean givesIds) {
+    target.table.columns.stream()
+        .filter(column -> column.autoIncrement && !(givesIds && columns.contains(column)))
+        .forEach(unknown::add);
     if (keepsStoredValues) {
       unknown.addAll(target.unsentColumns());
       target.fields.stream()
