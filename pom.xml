@@ -75,6 +75,12 @@
       <version>2.9.1</version>
     </dependency>
     <dependency>
+      <!-- The last line for Java 8. -->
+      <groupId>com.github.jsqlparser</groupId>
+      <artifactId>jsqlparser</artifactId>
+      <version>4.9</version>
+    </dependency>
+    <dependency>
       <groupId>org.locationtech.jts</groupId>
       <artifactId>jts-core</artifactId>
       <version>1.20.0</version>

@@ -29,6 +29,7 @@ class PackagesTest {
           "reader",
           "ddl",
           "source",
+          "translate",
           "commit",
           "write",
           "conflict",

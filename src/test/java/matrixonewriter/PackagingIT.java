@@ -40,6 +40,7 @@ class PackagingIT {
                 "LICENSE",
                 "NOTICE",
                 "libs/jackson-core",
+                "libs/jsqlparser",
                 "libs/jts-core",
                 "libs/mysql-connector-j",
                 "libs/picocli",

@@ -6,7 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import matrixonewriter.config.TableName;
 
-/** Quoting. Every name reaches SQL through here, and every value as a parameter or load data. */
+/** Quoting. Every name reaches SQL through here. */
 public final class Sql {
 
   private Sql() {}
@@ -18,6 +18,11 @@ public final class Sql {
 
   public static String name(TableName table) {
     return name(table.database()) + "." + name(table.name());
+  }
+
+  /** For DDL, which takes no parameters. The session must not have NO_BACKSLASH_ESCAPES. */
+  public static String literal(String text) {
+    return new SqlBuffer().text(text).toString();
   }
 
   public static String names(List<String> identifiers) {

@@ -5,6 +5,7 @@ import java.sql.SQLException;
 import java.util.Optional;
 import java.util.ServiceLoader;
 import matrixonewriter.server.RowHandler;
+import matrixonewriter.translate.Syntax;
 import org.jspecify.annotations.Nullable;
 
 /** A kind of source database. Each has a package of its own, and no other code tells them apart. */
@@ -63,6 +64,8 @@ public interface SourceEngine {
   SourceCatalog catalog(SourceConnection connection);
 
   SourceSql sql();
+
+  Syntax syntax();
 
   DataxReader dataxReader();
 }

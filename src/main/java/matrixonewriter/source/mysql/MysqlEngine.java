@@ -23,6 +23,7 @@ import matrixonewriter.source.SourceCatalog;
 import matrixonewriter.source.SourceConnection;
 import matrixonewriter.source.SourceEngine;
 import matrixonewriter.source.SourceSql;
+import matrixonewriter.translate.Syntax;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -162,7 +163,9 @@ public final class MysqlEngine implements SourceEngine {
 
   @Override
   public String advice(SQLException error) {
-    return Fault.of(error) == Fault.DENIED ? "; the user needs SELECT on the whole table" : "";
+    return Fault.of(error) == Fault.DENIED
+        ? "; the user needs SELECT on the table, or on each column that is not in --exclude-columns"
+        : "";
   }
 
   @Override
@@ -173,6 +176,11 @@ public final class MysqlEngine implements SourceEngine {
   @Override
   public SourceSql sql() {
     return new MysqlSql();
+  }
+
+  @Override
+  public Syntax syntax() {
+    return new MysqlSyntax();
   }
 
   @Override

@@ -11,6 +11,7 @@ import matrixonewriter.source.SourceCatalog;
 import matrixonewriter.source.SourceConnection;
 import matrixonewriter.source.SourceEngine;
 import matrixonewriter.source.SourceSql;
+import matrixonewriter.translate.Syntax;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 import org.postgresql.PGConnection;
@@ -133,7 +134,7 @@ public final class PostgresEngine implements SourceEngine {
   @Override
   public String advice(SQLException error) {
     return "42501".equals(error.getSQLState())
-        ? "; the user needs SELECT on the whole table, and BYPASSRLS if it has row security"
+        ? "; the user needs SELECT on the table or on each column that is not in --exclude-columns, and BYPASSRLS if it has row security"
         : "";
   }
 
@@ -145,6 +146,11 @@ public final class PostgresEngine implements SourceEngine {
   @Override
   public SourceSql sql() {
     return new PostgresSql();
+  }
+
+  @Override
+  public Syntax syntax() {
+    return new PostgresSyntax();
   }
 
   @Override

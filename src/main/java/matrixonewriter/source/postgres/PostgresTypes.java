@@ -1,5 +1,6 @@
 package matrixonewriter.source.postgres;
 
+import static java.util.Arrays.asList;
 import static matrixonewriter.schema.TypeKind.BIT_STRING;
 import static matrixonewriter.schema.TypeKind.BLOB;
 import static matrixonewriter.schema.TypeKind.BOOLEAN;
@@ -21,6 +22,7 @@ import static matrixonewriter.schema.TypeKind.TIME_WITH_OFFSET;
 import static matrixonewriter.schema.TypeKind.UNSIZED_DECIMAL;
 import static matrixonewriter.schema.TypeKind.VARCHAR;
 
+import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import matrixonewriter.schema.DataType;
@@ -34,6 +36,19 @@ public final class PostgresTypes {
   /** The text of an interval or an address is never longer. */
   private static final int SHORT_TEXT = 100;
 
+  private static final List<String> SQL_NAMES =
+      asList(
+          "smallint",
+          "integer",
+          "bigint",
+          "real",
+          "double precision",
+          "boolean",
+          "character",
+          "character varying");
+  private static final List<String> SHORT_NAMES =
+      asList("int2", "int4", "int8", "float4", "float8", "bool", "bpchar", "varchar");
+
   private PostgresTypes() {}
 
   /** From a type's short name, and its full form such as {@code character varying(20)}. */
@@ -46,6 +61,30 @@ public final class PostgresTypes {
       scale = sized ? size : MICROSECOND_DIGITS;
     }
     return of(name, declared, size, scale);
+  }
+
+  /** From a type as a cast spells it. */
+  static DataType ofCast(String declared) {
+    if (declared.endsWith("[]")) {
+      return DataType.array(declared, null);
+    }
+    String name =
+        SIZES
+            .matcher(declared)
+            .replaceFirst("")
+            .replace(" without time zone", "")
+            .replace(" with time zone", "tz");
+    int place = SQL_NAMES.indexOf(name);
+    return parse(place < 0 ? name : SHORT_NAMES.get(place), declared);
+  }
+
+  /** Whether it only counts as a VARCHAR, as an interval does. */
+  static boolean isKeptAsText(DataType type) {
+    return type.is(VARCHAR) && !type.sql.startsWith("character");
+  }
+
+  static boolean isInterval(DataType type) {
+    return type.sql.startsWith("interval");
   }
 
   /** {@code elementName} is empty for a type that is not PostgreSQL's own. */
