@@ -5,11 +5,13 @@ import static java.util.Collections.singletonList;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Map;
+import matrixonewriter.server.Trait;
 import matrixonewriter.testing.Json;
 import matrixonewriter.testing.SourceDb;
 import matrixonewriter.testing.SourceTest;
@@ -46,8 +48,8 @@ class CreateTableIT extends SourceTest {
         .run(row(7L, "x", "a", 1L, null))
         .assertOk(0)
         .assertLogs("CREATE TABLE")
-        .assertLogs("fulltext index words")
-        .assertLogs("CONSTRAINT `small` CHECK");
+        .assertLogs("FULLTEXT KEY `words`")
+        .assertLogs(targetHas(Trait.COMPUTES_RULES) ? "CONSTRAINT `small` CHECK" : "checks: small");
     db.execute("INSERT INTO t (mail) VALUES ('y')");
     assertEquals("7|x|a|1|<null> 8|y|b|-3|<null>", table());
     assertRefused("INSERT INTO t (mail) VALUES ('x')");
@@ -65,7 +67,7 @@ class CreateTableIT extends SourceTest {
         .with("column", asList("k", "at"))
         .run(row(1L, "2024-01-01 10:00:00.123456"), row(1L, null))
         .assertOk(1)
-        .assertLogs("key mail, since the reader does not read");
+        .assertLogs("unique keys: mail (not all of its columns are read)");
     assertEquals(
         "1|2024-01-01 10:00:00.123456",
         db.text("SELECT k, CAST(at AS CHAR) FROM t WHERE at < NOW()"));
@@ -99,8 +101,25 @@ class CreateTableIT extends SourceTest {
     creating("table", "public.S", "*")
         .run(row(2L, "F", "C", 1L))
         .assertOk(0)
-        .assertLogs("NOT NULL on fax");
+        .assertLogs("NOT NULL: fax");
     assertEquals("1|old|5|<null>|4 2|C|<null>|F|1", table());
+  }
+
+  @Test
+  void generatesOnlyWhatNoServerCouldComputeDifferently() throws Exception {
+    assumeTrue(targetHas(Trait.COMPUTES_RULES));
+    mysql(
+        "CREATE TABLE s (id INT AUTO_INCREMENT PRIMARY KEY, qty INT CHECK (qty > 0), twice INT AS (qty * 2), third DOUBLE AS (qty / 3)) AUTO_INCREMENT = 500");
+    creating("table", "s", "*")
+        .with("column", asList("id", "n", "twice", "third"))
+        .run(row(1L, 1L, 2L, "0.3333"))
+        .assertOk(0)
+        .assertLogs("third (a job cannot compare");
+    db.execute("INSERT INTO t (n) VALUES (4)");
+    assertEquals(
+        "2|0.3333 8|<null>",
+        db.text("SELECT twice, third FROM t WHERE id = 1 OR id >= 500 ORDER BY id"));
+    assertRefused("INSERT INTO t (n) VALUES (0)");
   }
 
   @Test

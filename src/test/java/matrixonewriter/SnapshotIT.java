@@ -86,7 +86,7 @@ class SnapshotIT extends SourceTest {
         assertEquals(Long.MAX_VALUE + " 30000|30000", cutAt + " " + rowsAndKeys());
         assertEquals(
             verb.equals("migrate"), outcome.log.contains("Not at one instant"), outcome::toString);
-        assertTrue(outcome.log.split("\n").length < 10, outcome::toString);
+        assertTrue(outcome.linesBesideDifferences() < 10, outcome::toString);
       }
     }
   }
@@ -118,13 +118,13 @@ class SnapshotIT extends SourceTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "MYSQL | ALTER TABLE t MODIFY v DECIMAL(9,4) | 1",
-        "POSTGRESQL | ALTER TABLE t ALTER v TYPE DECIMAL(9,4) | 1",
-        "MYSQL | TRUNCATE TABLE t; INSERT INTO t VALUES (1, 0) | 0",
-        "POSTGRESQL | TRUNCATE TABLE t; INSERT INTO t VALUES (1, 0) | 0"
+        "MYSQL | ALTER TABLE t MODIFY v DECIMAL(9,4) | 1.2345",
+        "POSTGRESQL | ALTER TABLE t ALTER v TYPE DECIMAL(9,4) | 1.2345",
+        "MYSQL | TRUNCATE TABLE t; INSERT INTO t VALUES (1, 0) | 1.23",
+        "POSTGRESQL | TRUNCATE TABLE t; INSERT INTO t VALUES (1, 0) | 1.23"
       })
   void aTableThatChangesUnderTheSnapshotIsNeitherRoundedNorTakenForEmpty(
-      SourceDb.Kind kind, String ddl, int status) throws Exception {
+      SourceDb.Kind kind, String ddl, String value) throws Exception {
     source =
         new SourceDb(
             kind,
@@ -139,13 +139,8 @@ class SnapshotIT extends SourceTest {
       source.execute(ddl.split(";"));
       source.execute("UPDATE t SET v = 1.2345");
       release.countDown();
-      Outcome outcome = run.get().assertLogs("Going on at a later instant");
-      assertEquals(status == 0 ? "1|1.23" : "1|0.00", table(), outcome::toString);
-      assertTrue(
-          status == 0
-              ? outcome.ok()
-              : !outcome.ok() && outcome.log.contains("change it to DECIMAL(9,4)"),
-          outcome::toString);
+      Outcome outcome = run.get().assertOk(0).assertLogs("Going on at a later instant");
+      assertEquals("1|" + value, table(), outcome::toString);
     }
   }
 

@@ -4,7 +4,6 @@ import static java.util.Arrays.asList;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import java.util.TreeSet;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
@@ -58,9 +57,7 @@ class SyncIT extends SourceTest {
     source.execute("UPDATE t SET v = 2, at = '2024-01-02 23:00:00' WHERE id = 32");
     assertRead(3, 0, sync("--overlap", "3600"));
     assertEquals("2", db.text("SELECT v FROM t WHERE id = 32"));
-    assertEquals(
-        "datax_migration datax_migration_range t",
-        String.join(" ", new TreeSet<>(db.rows("SHOW TABLES"))));
+    assertEquals("t", copiedTables());
   }
 
   @ParameterizedTest
@@ -152,9 +149,8 @@ class SyncIT extends SourceTest {
   @Test
   void aRejectedRowLeavesTheTableAndItsCursor() throws Exception {
     migrated(SourceDb.Kind.MYSQL, TIMED, "INSERT INTO t VALUES (1, 0, '2024-01-01')");
-    source.execute(
-        "ALTER TABLE t MODIFY v BIGINT",
-        "INSERT INTO t VALUES (2, 9999999999, '2024-02-01'), (3, 0, '2024-03-01')");
+    db.execute("ALTER TABLE t MODIFY v TINYINT");
+    source.execute("INSERT INTO t VALUES (2, 999, '2024-02-01'), (3, 0, '2024-03-01')");
     sync().assertFails("1").assertLogs("column v");
     assertEquals("1|0", db.text(IDS));
     source.execute("UPDATE t SET v = 2 WHERE id = 2");
@@ -257,7 +253,7 @@ class SyncIT extends SourceTest {
     sync().assertOk(0);
     assertEquals(0, other.waitFor());
     assertEquals("3001|3001 1", family());
-    assertEquals(4, db.rows("SHOW TABLES").size());
+    assertEquals("child t", copiedTables());
     assertEquals(2, db.count("datax_migration_range"));
   }
 
@@ -292,11 +288,11 @@ class SyncIT extends SourceTest {
   @Test
   void aTableThatFailsHoldsBackItsRelativesAndNoOther() throws Exception {
     migratedFamily();
+    db.execute("ALTER TABLE t MODIFY v TINYINT");
     source.execute(
         "CREATE TABLE alone (n INT)",
         "INSERT INTO alone VALUES (1)",
-        "ALTER TABLE t MODIFY v BIGINT",
-        "UPDATE t SET v = 9999999999 WHERE id = 1");
+        "UPDATE t SET v = 999 WHERE id = 1");
     sync().assertFails("1").assertLogs("child: left as it was, since the related table t failed");
     assertEquals("4000|0 0 1", family() + " " + db.count("alone"));
   }

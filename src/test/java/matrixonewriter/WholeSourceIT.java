@@ -145,7 +145,7 @@ class WholeSourceIT extends SourceTest {
         "CREATE SEQUENCE s",
         "CREATE TABLE t (n INT DEFAULT nextval('s') UNIQUE)",
         "INSERT INTO t VALUES (NULL), (7)");
-    command("migrate").assertOk(0).assertLogs("the numbering of n");
+    command("migrate").assertOk(0).assertLogs("the numbering of columns: t.n");
     assertEquals("<null> 7", table());
     db.execute("DROP TABLE t", "CREATE TABLE t (n INT AUTO_INCREMENT UNIQUE)");
     command("migrate").assertFails("1").assertLogs("would be given a number");
@@ -158,7 +158,7 @@ class WholeSourceIT extends SourceTest {
         "SET time_zone = '-05:00'",
         "CREATE TABLE t (id INT, a VARCHAR(9) NOT NULL DEFAULT 'x😀?', b VARCHAR(9) DEFAULT 'it''s\\\\', c VARCHAR(9) DEFAULT 'NULL', d INT, e DECIMAL(3,1) DEFAULT -1.5,"
             + " f FLOAT NOT NULL DEFAULT 16777215, at TIMESTAMP NOT NULL DEFAULT '2024-01-01 00:00:00', now DATETIME DEFAULT CURRENT_TIMESTAMP) CHARSET utf8mb4");
-    assertFalse(command("migrate").assertOk(0).log.contains("Not copied"));
+    assertFalse(command("migrate").assertOk(0).log.contains("Not copied: defaults"));
     db.execute("INSERT INTO t (id) VALUES (1)");
     assertEquals(
         "x😀?|it's\\|NULL|<null>|-1.5|16777215|1704085200",
@@ -193,7 +193,7 @@ class WholeSourceIT extends SourceTest {
     mysql("CREATE TABLE t (id INT)");
     String plain = source.url().replaceFirst("\\?.*", "");
     assertEquals(
-        5, Commands.run(through(plain, null, "migrate")).assertOk(0).log.split("\n").length);
+        5, Commands.run(through(plain, null, "migrate")).assertOk(0).linesBesideDifferences());
     Outcome refused =
         Commands.run(through(plain + "?sslMode=VERIFY_IDENTITY", null, "migrate")).assertFails("2");
     assertTrue(refused.log.matches("error: Connecting .*(TLS|SSL).*\\R"), refused::toString);

@@ -1,11 +1,15 @@
 package matrixonewriter.cli;
 
+import java.io.Console;
 import java.nio.file.Path;
-import java.util.function.ToIntFunction;
+import java.util.function.Predicate;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.migration.CopyRun;
+import matrixonewriter.migration.Display;
 import matrixonewriter.migration.Report;
+import matrixonewriter.migration.RunSettings;
 import matrixonewriter.migration.TargetDatabase;
+import matrixonewriter.source.Choices;
 import matrixonewriter.source.Source;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -17,7 +21,9 @@ final class CopyOptions {
 
   @Mixin final Endpoints endpoints = new Endpoints();
 
-  @Option(names = "--dry-run", description = "Print the DDL, and change nothing.")
+  @Option(
+      names = "--dry-run",
+      description = "Print the DDL and what will differ, and change nothing.")
   boolean dryRun;
 
   @Option(
@@ -32,18 +38,41 @@ final class CopyOptions {
       description = "Keep rejected rows, with their reasons, in this folder.")
   private @Nullable Path rejectDir;
 
-  /** Opens both ends for the work, and gives its exit status. */
-  int run(ToIntFunction<CopyRun> work) {
+  @Option(
+      names = "--leftovers",
+      paramLabel = "FILE",
+      description = "Write the source's DDL for all that is not copied to this file.")
+  private @Nullable Path leftovers;
+
+  /** Opens both ends for the work, which tells whether all went well. Gives the exit status. */
+  int run(String command, boolean dropRemoved, Predicate<CopyRun> work) {
+    Report report =
+        new Report(new Display(System.out, isTerminal()), Endpoints::hidePasswords, parallel);
+    RunSettings settings = new RunSettings(command, parallel, rejectDir, leftovers, dropRemoved);
+    return endpoints.reporting(command, () -> run(settings, report, work) ? 0 : 1, report::json);
+  }
+
+  /** Java 22 to 24 have a console also where the output goes to a file. */
+  @SuppressWarnings("SystemConsoleNull") // It is null before 22 and from 25 on.
+  private static boolean isTerminal() {
+    Console console = System.console();
+    try {
+      return console != null && (Boolean) Console.class.getMethod("isTerminal").invoke(console);
+    } catch (ReflectiveOperationException e) {
+      return true;
+    }
+  }
+
+  private boolean run(RunSettings settings, Report report, Predicate<CopyRun> work) {
     if (parallel < 1 || parallel > MOST_PARALLEL) {
       throw new WriterException(
           "--parallel is " + parallel + "; it must be from 1 to " + MOST_PARALLEL);
     }
     Source source = endpoints.source();
-    Report report = new Report(System.out::println, Endpoints::hidePasswords, parallel);
+    Choices choices = endpoints.choices();
     try (TargetDatabase target = new TargetDatabase(endpoints.target());
-        CopyRun run =
-            new CopyRun(source, target, endpoints.tables(), parallel, rejectDir, report)) {
-      return work.applyAsInt(run);
+        CopyRun run = new CopyRun(source, target, choices, settings, report)) {
+      return work.test(run);
     }
   }
 }

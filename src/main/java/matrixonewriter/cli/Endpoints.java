@@ -2,14 +2,21 @@ package matrixonewriter.cli;
 
 import static java.util.Arrays.asList;
 
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
+import java.time.Instant;
+import java.util.Map;
 import java.util.TimeZone;
+import java.util.function.Function;
+import java.util.function.IntSupplier;
 import matrixonewriter.config.Secrets;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.migration.Json;
 import matrixonewriter.migration.TargetLogin;
+import matrixonewriter.source.Choices;
 import matrixonewriter.source.Source;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -33,12 +40,7 @@ final class Endpoints {
 
   @Mixin private final TargetOptions target = new TargetOptions();
 
-  @Option(
-      names = "--tables",
-      split = ",",
-      paramLabel = "TABLE",
-      description = "Only these tables of the source. Default: all.")
-  private List<String> tables = new ArrayList<>();
+  @Mixin private final ChoiceOptions choices = new ChoiceOptions();
 
   @Option(
       names = "--source-timeout",
@@ -46,6 +48,19 @@ final class Endpoints {
       description =
           "Give up on a source that is silent or keeps a table locked for so long. Default: 60.")
   private int sourceTimeout = 60;
+
+  @Option(
+      names = "--report",
+      paramLabel = "FILE",
+      description = "Write the summary to this file too, as JSON.")
+  private @Nullable Path report;
+
+  @Option(
+      names = OptionFile.OPTION,
+      paramLabel = "FILE",
+      description = "Read options from this file, one a line, as in: --exclude audit_*")
+  @SuppressWarnings("UnusedVariable") // OptionFile has put the file's options in its place.
+  private @Nullable Path options;
 
   Source source() {
     refusePassword("--from", from, SOURCE_PASSWORD);
@@ -65,9 +80,38 @@ final class Endpoints {
     return target.login();
   }
 
-  /** The chosen tables of the source, or none for all. */
-  List<String> tables() {
-    return tables;
+  Choices choices() {
+    return choices.choices();
+  }
+
+  /** Runs a command, and then writes --report, however that ended. */
+  int reporting(
+      String command,
+      IntSupplier work,
+      Function<@Nullable Throwable, Map<String, Object>> summary) {
+    // A file that cannot be written is known before the work, and an old one is not taken for new.
+    write(Json.map("command", command, "result", "running"));
+    Map<String, Object> json = Json.map("command", command, "started_at", Instant.now().toString());
+    Throwable failure = null;
+    try {
+      return work.getAsInt();
+    } catch (RuntimeException | Error e) {
+      failure = e;
+      throw e;
+    } finally {
+      json.putAll(summary.apply(failure));
+      write(json);
+    }
+  }
+
+  private void write(Map<String, Object> json) {
+    try {
+      if (report != null) {
+        Json.write(report, json);
+      }
+    } catch (IOException e) {
+      throw new WriterException("--report could not write " + report, e);
+    }
   }
 
   static void refusePassword(String option, String url, String variable) {

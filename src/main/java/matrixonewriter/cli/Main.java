@@ -36,14 +36,16 @@ public final class Main {
     System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, "UTF-8"));
     int status;
     try {
-      status =
+      CommandLine commands =
           new CommandLine(new Main())
               .setExpandAtFiles(false)
               .setParameterExceptionHandler(
                   (mistake, given) -> fail(mistake.getMessage() + "; see --help"))
               .setExecutionExceptionHandler(
-                  (failure, command, given) -> fail(WriterException.describe(failure)))
-              .execute(arguments);
+                  (failure, command, given) -> fail(WriterException.describe(failure)));
+      status = commands.execute(OptionFile.expand(commands, arguments));
+    } catch (WriterException e) {
+      status = fail(WriterException.describe(e));
     } catch (Error e) {
       // Java itself would end with status 1, which the commands give to work that was partly done.
       status = fail(e + (e instanceof OutOfMemoryError ? "; give java a larger -Xmx" : ""));

@@ -27,16 +27,15 @@ final class MigrateCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    return options.run(run -> {
-      Migration migration = new Migration(run);
-      if (jobs != null) {
-        migration.writeJobs(jobs);
-      }
-      if (options.dryRun) {
-        migration.printDdl();
-        return 0;
-      }
-      return migration.run() ? 0 : 1;
-    });
+    return options.run(
+        "migrate",
+        false,
+        run -> {
+          Migration migration = new Migration(run);
+          if (jobs != null) {
+            migration.writeJobs(jobs);
+          }
+          return options.dryRun ? migration.printDdl() : migration.run();
+        });
   }
 }

@@ -1,9 +1,10 @@
 package matrixonewriter.cli;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.migration.Sync;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -18,11 +19,11 @@ final class SyncCommand implements Callable<Integer> {
 
   @Option(
       names = "--cursor",
-      paramLabel = "COLUMN",
+      paramLabel = "[TABLE:]COLUMN",
       description =
           "A time or an integer that rises whenever a row changes. A table with this column and a"
-              + " key is read only from its last value on. Other tables are reloaded whole.")
-  private @Nullable String cursor;
+              + " key is read only from its last value on. Other tables are reloaded whole. It may be repeated.")
+  private List<String> cursors = new ArrayList<>();
 
   @Option(
       names = "--overlap",
@@ -37,18 +38,23 @@ final class SyncCommand implements Callable<Integer> {
       description = "Empty a table whose source is empty. Without this, that table fails.")
   private boolean allowEmpty;
 
+  @Option(
+      names = "--drop-removed",
+      description =
+          "Drop the columns and tables that the source no longer gives, with their values.")
+  private boolean dropRemoved;
+
   @Override
   public Integer call() {
     if (overlap < 0) {
       throw new WriterException("--overlap is " + overlap + "; it must be 0 or more");
     }
-    return options.run(run -> {
-      Sync sync = new Sync(run, new Sync.Options(cursor, overlap, allowEmpty));
-      if (options.dryRun) {
-        sync.printDdl();
-        return 0;
-      }
-      return sync.run() ? 0 : 1;
-    });
+    return options.run(
+        "sync",
+        dropRemoved,
+        run -> {
+          Sync sync = new Sync(run, new Sync.Options(cursors, overlap, allowEmpty));
+          return options.dryRun ? sync.printDdl() : sync.run();
+        });
   }
 }

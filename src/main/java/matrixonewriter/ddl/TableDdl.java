@@ -1,41 +1,51 @@
 package matrixonewriter.ddl;
 
 import static java.util.Arrays.asList;
+import static java.util.Collections.emptyList;
 import static java.util.stream.Collectors.toList;
 import static matrixonewriter.schema.TypeKind.BLOB;
-import static matrixonewriter.schema.TypeKind.CHAR;
-import static matrixonewriter.schema.TypeKind.DATETIME;
+import static matrixonewriter.schema.TypeKind.DECIMAL;
 import static matrixonewriter.schema.TypeKind.ENUM;
-import static matrixonewriter.schema.TypeKind.INSTANT;
 import static matrixonewriter.schema.TypeKind.INTEGER;
 import static matrixonewriter.schema.TypeKind.JSON;
 import static matrixonewriter.schema.TypeKind.TEXT;
-import static matrixonewriter.schema.TypeKind.TIME;
 import static matrixonewriter.schema.TypeKind.VARCHAR;
 
+import java.math.BigInteger;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.schema.Check;
 import matrixonewriter.schema.Column;
 import matrixonewriter.schema.DataType;
 import matrixonewriter.schema.Index;
-import matrixonewriter.schema.Table;
-import matrixonewriter.schema.TypeKind;
 import matrixonewriter.server.Dialect;
+import matrixonewriter.server.Fault;
 import matrixonewriter.server.Sql;
+import matrixonewriter.server.Trait;
+import matrixonewriter.server.TrialTables;
+import matrixonewriter.source.Finding;
 import matrixonewriter.source.SourceTable;
+import matrixonewriter.translate.Untranslatable;
 import org.jspecify.annotations.Nullable;
 
-/** The statements that give a source's table a place in the target, and what they leave out. */
+/** The table that a source's table becomes in the target, and what that leaves out. */
 public final class TableDdl {
+  /** Runs a statement. */
+  public interface Runner {
+    void run(String sql) throws SQLException;
+  }
+
   /**
    * The session for these statements and for a copy's rows: instants are in UTC, an id of 0 stays
    * 0, and the source has judged the foreign keys.
@@ -47,177 +57,294 @@ public final class TableDdl {
               "SET sql_mode = 'NO_AUTO_VALUE_ON_ZERO,STRICT_ALL_TABLES'",
               "SET foreign_key_checks = 0"));
 
-  private static final Pattern NOW =
-      Pattern.compile("(?i)(current_timestamp|localtimestamp|now)(\\(\\d?\\))?");
+  /** MatrixOne can add its planner's whole history to a message. */
+  private static final int SHOWN_REFUSAL = 100;
 
-  private final SourceTable source;
-  private final TableName target;
-  private final TypeMapping types;
-  private final Set<String> left = new LinkedHashSet<>();
+  public final SourceTable source;
+  public final TableName target;
+  public final Rules rules;
+  final Dialect dialect;
+  final TypeMapping types;
+  final List<ColumnDdl> columns = new ArrayList<>();
 
-  public TableDdl(SourceTable source, TableName target, Dialect dialect) {
+  /**
+   * Unless the caller {@code comparesRows} with the source afterwards, a column is generated only
+   * where no server could compute another value.
+   */
+  public TableDdl(SourceTable source, TableName target, Dialect dialect, boolean comparesRows) {
     this.source = source;
     this.target = target;
+    this.dialect = dialect;
     types = new TypeMapping(TargetLimits.of(dialect));
+    rules = new Rules(source);
     Set<String> seen = new HashSet<>();
-    for (String name : source.table.columnNames()) {
-      if (name.isEmpty() || !seen.add(name.toLowerCase(Locale.ROOT))) {
+    for (Column column : source.table.columns) {
+      if (column.name.isEmpty() || !seen.add(column.name.toLowerCase(Locale.ROOT))) {
         throw new WriterException(
-            "table " + target + " needs a name of its own for each column, but got '" + name + "'");
+            "table "
+                + target
+                + " needs a name of its own for each column, but got '"
+                + column.name
+                + "'");
       }
+      ColumnDdl ddl = new ColumnDdl(column, type(column), isNumbered(column), dialect);
+      columns.add(ddl);
+      addDefault(ddl);
+      addGeneration(column, comparesRows);
     }
+    source.checks.forEach(this::addCheck);
+    source.indexes.forEach(this::addIndex);
+    source.fulltextIndexes.forEach(
+        index -> rules.add(Finding.Kind.INDEX, index.name, "FULLTEXT " + clause(index)));
   }
 
   public static String createDatabase(String name) {
     return "CREATE DATABASE IF NOT EXISTS " + Sql.name(name);
   }
 
+  private DataType type(Column column) {
+    DataType usual = types.of(column.type);
+    boolean indexed =
+        isIn(source.indexes, column)
+            && (usual.is(ENUM)
+                ? !dialect.has(Trait.INDEXES_ENUMS)
+                : source.shortTexts.contains(column.name) && types.indexesLongText());
+    return source.sharedTypes.getOrDefault(
+        column.name, indexed || isInKey(column) ? types.inKey(column.type) : usual);
+  }
+
+  private boolean isInKey(Column column) {
+    return isIn(source.table.keys, column) || isInForeignKey(column);
+  }
+
+  private boolean isInForeignKey(Column column) {
+    return source.table.visibleForeignKeys().stream()
+        .anyMatch(key -> key.columns.contains(column.name));
+  }
+
+  private static boolean isIn(List<Index> indexes, Column column) {
+    return indexes.stream().anyMatch(index -> index.columns.contains(column.name));
+  }
+
+  private boolean isNumbered(Column column) {
+    boolean first = columns.stream().noneMatch(other -> other.numbered);
+    boolean leadsKey =
+        Stream.concat(source.table.keys.stream(), source.indexes.stream())
+            .anyMatch(key -> key.columns.get(0).equals(column.name));
+    boolean possible =
+        type(column).is(INTEGER) && (dialect.has(Trait.NUMBERS_ANY_COLUMN) || (first && leadsKey));
+    if (column.autoIncrement && (column.nullable || !possible)) {
+      rules.note(
+          Finding.Kind.NUMBERING,
+          column.name,
+          possible
+              ? "it allows NULL, which would be given a number"
+              : "the server cannot number such a column");
+    }
+    return column.autoIncrement && !column.nullable && possible;
+  }
+
+  private void addDefault(ColumnDdl ddl) {
+    Column column = ddl.source;
+    if (ddl.plainDefault != null
+        || (column.defaultValue == null && column.defaultExpression == null)) {
+      return;
+    }
+    if (ddl.type.is(JSON)) {
+      rules.note(Finding.Kind.DEFAULT, column.name, "a JSON column takes none");
+    } else if (column.defaultExpression == null) {
+      rules.note(
+          Finding.Kind.DEFAULT, column.name, "the server cannot hold " + column.defaultValue);
+    } else {
+      rules.translate(
+          Finding.Kind.DEFAULT, column.name, column.defaultExpression, "", ddl::asDefault);
+    }
+  }
+
+  private void addGeneration(Column column, boolean comparesRows) {
+    if (!column.generated) {
+      return;
+    }
+    if (!dialect.has(Trait.COMPUTES_RULES)) {
+      rules.note(Finding.Kind.GENERATION, column.name, "this server has no generated columns");
+    } else if (source.table.rowKey().contains(column) || isInForeignKey(column)) {
+      rules.note(Finding.Kind.GENERATION, column.name, "it names a row");
+    } else {
+      rules.translate(
+          Finding.Kind.GENERATION,
+          column.name,
+          Objects.toString(column.generation, ""),
+          "",
+          term -> {
+            if (!comparesRows
+                && !(term.portable && column.type.is(INTEGER, DECIMAL, VARCHAR, TEXT))) {
+              throw new Untranslatable(
+                  "a job cannot compare its values with the source's, as migrate does");
+            }
+            return term.sql;
+          });
+    }
+  }
+
+  private void addCheck(Check check) {
+    if (dialect.has(Trait.COMPUTES_RULES)) {
+      rules.translate(
+          Finding.Kind.CHECK, check.name, check.condition, check.valueColumn, term -> term.sql);
+    } else {
+      rules.note(Finding.Kind.CHECK, check.name, "this server enforces none");
+    }
+  }
+
+  private void addIndex(Index index) {
+    if (columns.stream()
+        .anyMatch(column ->
+            index.columns.contains(column.source.name) && column.type.is(TEXT, BLOB, JSON))) {
+      rules.note(Finding.Kind.INDEX, index.name, "on a column of unlimited length");
+    } else {
+      rules.add(Finding.Kind.INDEX, index.name, clause(index));
+    }
+  }
+
+  private static String clause(Index index) {
+    return "KEY " + Sql.name(index.name) + " (" + Sql.names(index.columns) + ")";
+  }
+
+  static String keyClause(Index key) {
+    return key.isPrimary()
+        ? "PRIMARY KEY (" + Sql.names(key.columns) + ")"
+        : "UNIQUE " + clause(key);
+  }
+
+  static String checkClause(Rules.Rule check) {
+    return "CONSTRAINT " + Sql.name(check.name) + " CHECK (" + check.sql + ")";
+  }
+
   /** CREATE TABLE, without foreign keys. */
   public String create() {
-    left.addAll(source.omitted);
+    return create(target, rules.kept());
+  }
+
+  /** The same for a script, which cannot leave out what the server refuses or computes wrongly. */
+  public String createPlain() {
+    return create(
+        target,
+        rules.kept(Finding.Kind.INDEX).stream()
+            .filter(index -> !isFulltext(index))
+            .collect(toList()));
+  }
+
+  boolean isFulltext(Rules.Rule rule) {
+    return rule.kind == Finding.Kind.INDEX
+        && source.fulltextIndexes.stream().anyMatch(index -> index.name.equals(rule.name));
+  }
+
+  private String create(TableName name, List<Rules.Rule> included) {
     List<String> clauses = new ArrayList<>();
-    boolean numbered = false;
-    for (Column column : source.table.columns) {
-      // The target would give a number to a row whose value is NULL.
-      boolean numbers = !numbered && column.autoIncrement && !column.nullable && leadsKey(column);
-      numbered |= numbers;
-      clauses.add(definition(column, numbers, false));
-    }
-    for (Index key : source.table.keys) {
+    for (ColumnDdl column : columns) {
       clauses.add(
-          (key.isPrimary() ? "PRIMARY KEY" : "UNIQUE KEY " + Sql.name(key.name))
-              + " ("
-              + Sql.names(key.columns)
-              + ")");
+          Sql.name(column.source.name)
+              + column.definition(
+                  column.type,
+                  column.source.nullable,
+                  column.numbered,
+                  defaultOf(column, included),
+                  Rules.sql(included, Finding.Kind.GENERATION, column.source.name)));
     }
-    for (Index index : source.indexes) {
-      if (index.columns.stream().anyMatch(name -> isLarge(type(source.table.column(name))))) {
-        left.add("index " + index.name + " on a column of unlimited length");
-      } else {
-        clauses.add("KEY " + Sql.name(index.name) + " (" + Sql.names(index.columns) + ")");
+    source.table.keys.forEach(key -> clauses.add(keyClause(key)));
+    for (Rules.Rule rule : included) {
+      if (!rule.kind.isOfColumn()) {
+        clauses.add(rule.kind == Finding.Kind.CHECK ? checkClause(rule) : rule.sql);
       }
     }
     // MatrixOne compares text as bytes whatever the collation. This makes MySQL do the same.
     return "CREATE TABLE IF NOT EXISTS "
-        + Sql.name(target)
+        + Sql.name(name)
         + " (\n  "
         + String.join(",\n  ", clauses)
         + "\n) COLLATE = utf8mb4_bin"
-        + comment(source.comment);
+        + nextNumbers().values().stream()
+            .min(BigInteger::compareTo)
+            .filter(next -> next.compareTo(BigInteger.ONE) > 0)
+            .map(next -> " AUTO_INCREMENT = " + next)
+            .orElse("")
+        + ColumnDdl.comment(source.comment);
   }
 
-  /** An ALTER TABLE for each column that {@code existing} lacks. */
-  public List<String> extend(Table existing) {
-    return source.table.columns.stream()
-        .filter(column -> existing.columnNames().stream().noneMatch(column.name::equalsIgnoreCase))
-        .map(column -> definition(column, false, true))
-        .map(definition -> "ALTER TABLE " + Sql.name(target) + " ADD COLUMN " + definition)
-        .collect(toList());
+  static @Nullable String defaultOf(ColumnDdl column, List<Rules.Rule> included) {
+    return column.plainDefault == null
+        ? Rules.sql(included, Finding.Kind.DEFAULT, column.source.name)
+        : column.plainDefault;
   }
 
-  /** Refuses a table that would keep fewer digits of some column than the source does. */
-  public void requireRoom(Table existing) {
-    for (Column column : existing.columns) {
-      Column origin = source.table.find(column.name).orElse(null);
-      if (origin != null && TypeMapping.isRoundedBy(origin.type, column.type)) {
-        throw new WriterException(
-            String.format(
-                "column %s of %s is %s, which would not keep the source's values; change it to %s",
-                column.name, target, column.type, type(origin).sql));
+  /** The source's next value of each numbered column, where it is known. */
+  public Map<String, BigInteger> nextNumbers() {
+    Map<String, BigInteger> next = new LinkedHashMap<>();
+    for (ColumnDdl column : columns) {
+      if (column.numbered && column.source.nextNumber != null) {
+        next.put(column.source.name, column.source.nextNumber);
       }
     }
+    return next;
   }
 
-  /** What the statements given so far do not carry over, each as in "fulltext index by_title". */
-  public List<String> left() {
-    return new ArrayList<>(left);
+  /** Creates the table. If the server refuses it, each rule that it will not take is left out. */
+  public void create(Runner runner) throws SQLException {
+    try {
+      runner.run(create());
+    } catch (SQLException e) {
+      if (!Fault.isRefusal(e) || rules.kept().isEmpty() || refusal(runner, emptyList()) != null) {
+        throw e;
+      }
+      leaveOutRefused(runner, new ArrayList<>(), rules.kept());
+      runner.run(create());
+    }
   }
 
-  private String definition(Column column, boolean numbers, boolean added) {
-    DataType type = type(column);
-    String given = defaultOf(column, type);
-    StringBuilder sql = new StringBuilder(Sql.name(column.name)).append(' ').append(type.sql);
-    if (column.nullable) {
-      sql.append(" NULL");
-    } else if (added && given == null) {
-      left.add("NOT NULL on " + column.name + ", for which the stored rows have no value");
+  /** By halves, since a table can have dozens of rules. One rule may need an earlier one. */
+  private void leaveOutRefused(Runner runner, List<Rules.Rule> taken, List<Rules.Rule> tried)
+      throws SQLException {
+    SQLException refusal =
+        refusal(runner, Stream.concat(taken.stream(), tried.stream()).collect(toList()));
+    if (refusal == null) {
+      taken.addAll(tried);
+    } else if (tried.size() == 1) {
+      rules.leaveOut(tried.get(0), refused(refusal));
     } else {
-      sql.append(" NOT NULL");
+      leaveOutRefused(runner, taken, tried.subList(0, tried.size() / 2));
+      leaveOutRefused(runner, taken, tried.subList(tried.size() / 2, tried.size()));
     }
-    sql.append(given == null ? "" : " DEFAULT " + given);
-    sql.append(column.setOnUpdate ? " ON UPDATE " + now(column) : "");
-    sql.append(numbers ? " AUTO_INCREMENT" : "");
-    if (column.autoIncrement && !numbers) {
-      left.add("the numbering of " + column.name);
-    }
-    if (column.generated) {
-      left.add("the expression that computes " + column.name + "; its values are copied");
-    }
-    return sql.append(comment(column.comment)).toString();
   }
 
-  private DataType type(Column column) {
-    DataType usual = types.of(column.type);
-    boolean keyed =
-        source.table.visibleForeignKeys().stream()
-                .anyMatch(key -> key.columns.contains(column.name))
-            || Stream.concat(
-                    source.table.keys.stream(),
-                    source.indexes.stream().filter(index -> !isLarge(usual)))
-                .anyMatch(key -> key.columns.contains(column.name));
-    return keyed ? types.inKey(column.type) : usual;
+  /** A finding's detail. */
+  public static String refused(Throwable refusal) {
+    String said = WriterException.describe(refusal);
+    said = said.contains("error in your SQL syntax") ? "it lacks that syntax" : said;
+    return "the server refuses it: "
+        + (said.length() > SHOWN_REFUSAL ? said.substring(0, SHOWN_REFUSAL) + "..." : said);
   }
 
-  private static boolean isLarge(DataType type) {
-    return type.is(TEXT, BLOB, JSON);
-  }
-
-  private boolean leadsKey(Column column) {
-    return column.type.is(INTEGER)
-        && Stream.concat(source.table.keys.stream(), source.indexes.stream())
-            .anyMatch(key -> key.columns.get(0).equals(column.name));
-  }
-
-  private @Nullable String defaultOf(Column column, DataType type) {
-    String expression = column.defaultExpression;
-    String value = column.defaultValue;
-    String given = null;
-    if (expression != null && type.is(DATETIME, INSTANT)) {
-      given = NOW.matcher(expression).matches() ? now(column) : null;
-    } else if (value != null) {
-      given = constant(value, type);
+  private @Nullable SQLException refusal(Runner runner, List<Rules.Rule> included)
+      throws SQLException {
+    TableName trial = TrialTables.newName(target.database());
+    try {
+      runner.run(create(trial, included));
+    } catch (SQLException e) {
+      if (!Fault.isRefusal(e)) {
+        throw e;
+      }
+      return e;
     }
-    if (given == null && (expression != null || value != null)) {
-      left.add("the default of " + column.name + ", " + (value == null ? expression : value));
-    }
-    return given;
+    runner.run("DROP TABLE " + Sql.name(trial));
+    return null;
   }
 
-  private static @Nullable String constant(String value, DataType type) {
-    if (type.isDated() || type.is(TIME)) {
-      boolean valid = value.matches("[-\\d :.]+(\\+00)?") && !value.matches("\\d{4}(-..)?-00.*");
-      return valid ? literal(value.replace("+00", "")) : null;
+  /** Refuses a column that would keep fewer digits than the source does. */
+  void requireRoom(ColumnDdl column, DataType stored) {
+    if (TypeMapping.isRoundedBy(column.source.type, stored)) {
+      throw new WriterException(
+          String.format(
+              "column %s of %s is %s, which would not keep the source's values; change it to %s",
+              column.source.name, target, stored, column.type.sql));
     }
-    if (type.is(CHAR, VARCHAR, ENUM, TypeKind.UUID)) {
-      return literal(value);
-    }
-    if (type.is(TEXT)) {
-      return "(" + literal(value) + ")";
-    }
-    boolean number = value.matches("-?[\\d.]+(e[-+]?\\d+)?|true|false|b'[01]+'");
-    return number && !isLarge(type) && !type.isBinary() ? value : null;
-  }
-
-  private static String now(Column column) {
-    return "CURRENT_TIMESTAMP" + (column.type.scale == 0 ? "" : "(" + column.type.scale + ")");
-  }
-
-  private static String comment(String text) {
-    return text.isEmpty() ? "" : " COMMENT " + literal(text);
-  }
-
-  /** DDL takes no parameters. The session must not have NO_BACKSLASH_ESCAPES. */
-  public static String literal(String text) {
-    return "'" + text.replace("\\", "\\\\").replace("'", "''").replace("\0", "\\0") + "'";
   }
 }

@@ -20,6 +20,7 @@ import java.util.Locale;
 import java.util.UUID;
 import matrixonewriter.schema.DataType;
 import matrixonewriter.schema.MysqlTypes;
+import matrixonewriter.server.Sql;
 
 /** The target's type for each source type. docs/create-table.md has the same table. */
 final class TypeMapping {
@@ -41,6 +42,11 @@ final class TypeMapping {
   /** The type of a column that is in no key. */
   DataType of(DataType type) {
     return MysqlTypes.parse(sql(type));
+  }
+
+  /** Whether {@link #inKey} gives a text as much room as a VARCHAR has. */
+  boolean indexesLongText() {
+    return limits.keyLength == limits.varcharLength;
   }
 
   /** The type of a column of a key, which can be neither a large object nor an ENUM. */
@@ -105,7 +111,7 @@ final class TypeMapping {
         return varchar(type.size);
       case ENUM:
         return keepsLabels(type.labels)
-            ? type.labels.stream().map(TableDdl::literal).collect(joining(",", "ENUM(", ")"))
+            ? type.labels.stream().map(Sql::literal).collect(joining(",", "ENUM(", ")"))
             : varchar(longest(type.labels));
       case SET:
         return varchar(String.join(",", type.labels).length());
@@ -160,7 +166,7 @@ final class TypeMapping {
             == labels.size();
   }
 
-  private static int longest(List<String> labels) {
+  static int longest(List<String> labels) {
     return labels.stream().mapToInt(String::length).max().orElse(-1);
   }
 

@@ -1,11 +1,13 @@
 package matrixonewriter.migration;
 
+import static java.util.Collections.emptyList;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -13,12 +15,14 @@ import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.ddl.TableDdl;
+import matrixonewriter.ddl.Alteration;
+import matrixonewriter.ddl.TableRecord;
+import matrixonewriter.source.Choices;
+import matrixonewriter.source.ChosenTables;
 import matrixonewriter.source.Snapshot;
 import matrixonewriter.source.Source;
 import matrixonewriter.source.SourceTable;
 import matrixonewriter.source.StaleSnapshotException;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One run of migrate or sync. It works in passes, each over one snapshot. A table whose snapshot
@@ -30,52 +34,58 @@ public final class CopyRun implements AutoCloseable {
 
   final TargetDatabase target;
   final Report report;
-  final int parallel;
-  final @Nullable Path rejectDir;
+  final RunSettings settings;
+  final SchemaChanges changes;
+  final BrokenRules rules = new BrokenRules(this);
 
   /** One for each range that may be on its way. */
   final Semaphore ranges;
 
   private final Source source;
-  private final Set<String> left = new LinkedHashSet<>();
+  private final Choices given;
+  private final RememberedChoices memory;
+  private Choices choices;
   private Snapshot snapshot;
   private SchemaPlan plan;
+  private Completion completion;
 
-  /** Reads both ends and changes nothing. {@code wanted} is empty for all tables. */
+  /** Reads both ends and changes nothing. */
   public CopyRun(
-      Source source,
-      TargetDatabase target,
-      List<String> wanted,
-      int parallel,
-      @Nullable Path rejectDir,
-      Report report) {
+      Source source, TargetDatabase target, Choices given, RunSettings settings, Report report) {
     this.source = source;
     this.target = target;
-    this.parallel = parallel;
-    this.rejectDir = rejectDir;
+    this.given = given;
+    this.settings = settings;
     this.report = report;
-    ranges = new Semaphore(parallel, true);
-    beginPass(wanted);
+    changes = new SchemaChanges(this);
+    memory = new RememberedChoices(target);
+    ranges = new Semaphore(settings.parallel, true);
+    beginPass(table -> true);
+    String remembered = choices.describeRemembered();
+    if (!remembered.isEmpty()) {
+      report.say("-- Remembered from earlier runs: " + Findings.oneLine(remembered));
+    }
   }
 
-  private void beginPass(List<String> wanted) {
-    Map<String, Checkpoints.Checkpoint> checkpoints = target.readCheckpoints();
-    snapshot = Snapshot.take(source, parallel);
-    plan = planOrRetake(checkpoints, wanted);
-    left.addAll(plan.left);
-  }
-
-  private SchemaPlan planOrRetake(
-      Map<String, Checkpoints.Checkpoint> checkpoints, List<String> wanted) {
+  private void beginPass(Predicate<String> included) {
+    Set<String> tables = target.tables();
+    Map<String, Checkpoints.Checkpoint> checkpoints = target.readCheckpoints(tables);
     for (int attempt = 1; ; attempt++) {
+      snapshot = Snapshot.take(source, settings.parallel);
       try {
-        return new SchemaPlan(target, checkpoints, snapshot, wanted);
+        String home = snapshot.homeSchema();
+        report.findings.setHome(home);
+        choices = memory.after(given, source.identity(home), tables, checkpoints);
+        ChosenTables chosen = new ChosenTables(snapshot, home, choices, target.server().dialect());
+        plan =
+            new SchemaPlan(target, checkpoints, snapshot, chosen, included, settings.dropRemoved);
+        completion = new Completion(this);
+        return;
       } catch (WriterException e) {
         snapshot.close();
         if (!(e instanceof StaleSnapshotException) || attempt == FRUITLESS_PASSES) {
           throw e;
         }
-        snapshot = Snapshot.take(source, parallel);
       }
     }
   }
@@ -89,26 +99,32 @@ public final class CopyRun implements AutoCloseable {
   }
 
   /** Prints, as a script, the DDL of the included tables and what it leaves out. */
-  void printDdl(Predicate<String> included) {
-    List<String> all = new ArrayList<>();
-    if (!target.exists()) {
-      all.add(TableDdl.createDatabase(target.login.database));
-    }
-    plan.tables.stream()
-        .filter(table -> included.test(table.name))
-        .forEach(table -> all.addAll(plan.statements(table.name)));
-    all.addAll(new MissingForeignKeys(target, plan).statements());
-    all.forEach(sql -> report.say(sql + ";"));
-    tellWhatIsLeft("-- ");
+  boolean printDdl(Predicate<String> included) {
+    completion.statements(included).forEach(sql -> report.say(sql + ";"));
+    writeLeftovers();
+    report.findings.lines().forEach(line -> report.say("-- " + line));
+    plan.troubles.forEach((table, why) -> {
+      report.problem(table, why);
+      report.warn("-- " + Findings.oneLine(table) + " would fail", why);
+    });
+    return plan.troubles.isEmpty();
   }
 
   /**
-   * Runs passes until each table is done or has failed, and adds the foreign keys. Gives whether
-   * all went well.
+   * Runs passes until each table is done or has failed, and adds the rest. Gives whether all went
+   * well.
    */
   boolean run(Consumer<List<SourceTable>> pass) {
-    plan.claimTables();
-    List<String> names = plan.tables.stream().map(table -> table.name).collect(toList());
+    target.enter();
+    createOwnTables();
+    if (!plan.formerLabels.isEmpty()) {
+      changes.renameTables();
+      snapshot.close();
+      beginPass(table -> true);
+    }
+    RunHistory history = new RunHistory(target);
+    claimTables(history);
+    Set<String> names = plan.tables.stream().map(table -> table.name).collect(toSet());
     for (int fruitless = 0; ; ) {
       long before = report.progress();
       pass.accept(
@@ -122,19 +138,74 @@ public final class CopyRun implements AutoCloseable {
         break;
       }
     }
-    new MissingForeignKeys(target, plan).add(report);
-    tellWhatIsLeft("");
-    return report.finish();
+    report.failOpenTables(new WriterException("the source lost it while the command ran"));
+    report.attempt("the run", completion::run);
+    report.attempt("--leftovers", this::writeLeftovers);
+    report.attempt(RunHistory.TABLE, () -> history.end(report.summary()));
+    Summary summary = report.summary();
+    summary.lines().forEach(report::say);
+    return summary.succeeded();
   }
 
-  private boolean goOn(List<String> names, StaleSnapshotException stale, int fruitless) {
+  private void createOwnTables() {
+    Map<String, String> missing = target.ownTables();
+    missing.keySet().removeIf(plan::exists);
+    if (!missing.isEmpty()) {
+      target.ensure(
+          "Creating " + String.join(", ", missing.keySet()),
+          connection -> {
+            Map<String, String> left = new LinkedHashMap<>(missing);
+            connection.query("SHOW TABLES").forEach(row -> left.remove(row.get(0)));
+            return new ArrayList<>(left.values());
+          });
+    }
+  }
+
+  /** Records the choices, and the tables as this source's. */
+  private void claimTables(RunHistory history) {
+    List<String> all = plan.sound().stream().map(table -> table.name).collect(toList());
+    List<String> unclaimed =
+        all.stream().filter(table -> plan.checkpoint(table) == null).collect(toList());
+    Map<String, TableRecord> records = new HashMap<>();
+    for (SourceTable table : plan.sound()) {
+      Alteration alteration = plan.alteration(table.name);
+      if (alteration == null) {
+        records.put(table.name, new TableRecord(plan.ddl(table), true, emptyList()));
+      } else if (!alteration.isPending()
+          && !alteration.record.entries.equals(plan.stored.record(table.name).entries)) {
+        records.put(table.name, alteration.record);
+      }
+    }
+    target.transact(
+        "Recording the tables in " + Checkpoints.TABLE,
+        connection -> {
+          if (!unclaimed.isEmpty()) {
+            target.checkpoints.claim(connection, unclaimed, plan.sourceIdentity);
+          }
+          for (String table : all) {
+            Checkpoints.Checkpoint checkpoint = plan.checkpoint(table);
+            if (checkpoint != null && !checkpoint.source.equals(plan.sourceIdentity)) {
+              target.checkpoints.renameSource(
+                  connection, table, checkpoint.source, plan.sourceIdentity);
+            }
+          }
+          target.progress.claim(connection, all);
+          target.records.save(connection, records);
+          memory.save(connection, choices, plan.sourceIdentity);
+          history.start(connection, settings.command, plan.sourceIdentity);
+          return true;
+        });
+    records.forEach(plan.stored::noteRecord);
+  }
+
+  private boolean goOn(Set<String> names, StaleSnapshotException stale, int fruitless) {
     try {
       if (fruitless == FRUITLESS_PASSES) {
         throw new WriterException(
             "gave up after " + FRUITLESS_PASSES + " tries; run again once this has passed", stale);
       }
       report.warn("Going on at a later instant", stale);
-      beginPass(names);
+      beginPass(names::contains);
       return true;
     } catch (WriterException e) {
       report.failOpenTables(e);
@@ -142,16 +213,10 @@ public final class CopyRun implements AutoCloseable {
     }
   }
 
-  private void tellWhatIsLeft(String prefix) {
-    left.forEach(what -> report.say(prefix + "Not copied: " + what.replaceAll("\\p{Cntrl}", " ")));
-    plan.tables.stream()
-        .filter(table -> !table.hasSnapshots)
-        .forEach(table ->
-            report.say(
-                prefix
-                    + "Not at one instant: the storage engine of "
-                    + table.name.replaceAll("\\p{Cntrl}", " ")
-                    + " keeps no snapshots"));
+  private void writeLeftovers() {
+    if (settings.leftovers != null) {
+      report.findings.writeLeftovers(settings.leftovers, source);
+    }
   }
 
   @Override

@@ -12,7 +12,6 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
-import java.util.Optional;
 import matrixonewriter.schema.Column;
 import matrixonewriter.schema.Table;
 import matrixonewriter.server.Sql;
@@ -32,9 +31,9 @@ final class Cursor {
   }
 
   /** Null where the table has no such column, or no key by which to match its rows. */
-  static @Nullable Cursor of(Table table, @Nullable String name) {
-    return Optional.ofNullable(name)
-        .flatMap(table::find)
+  static @Nullable Cursor of(Table table, String name) {
+    return table
+        .find(name)
         .filter(column -> column.type.isDated() || column.type.is(INTEGER))
         .filter(column -> !table.rowKey().isEmpty())
         .map(Cursor::new)

@@ -12,6 +12,7 @@ import java.util.Map;
 import matrixonewriter.commit.Committer;
 import matrixonewriter.commit.StagedTable;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.server.Fault;
 import matrixonewriter.server.TargetConnection;
 import matrixonewriter.write.RunId;
 
@@ -37,7 +38,29 @@ final class GroupCommit implements Committer.Host {
     try {
       committer.commit("Changing the table", target.retry);
     } catch (SQLException e) {
+      if (Fault.of(e) == Fault.BAD_VALUE) {
+        tables
+            .values()
+            .forEach(table -> run.rules.judge(table.source, WriterException.describe(e), false));
+      }
       throw new WriterException("Changing the table failed", e);
+    }
+  }
+
+  /** Follows the commit. A table counts as done once its generated columns equal the source's. */
+  void confirm() {
+    for (TableChanges table : tables.values()) {
+      try {
+        run.rules.compare(table.source);
+      } catch (WriterException e) {
+        // Only a whole reading would mend the rows that the cursor has passed.
+        target.transact(
+            "Recording wrong values",
+            connection ->
+                target.checkpoints.reopen(
+                    connection, table.source.name, run.plan().sourceIdentity));
+        throw e;
+      }
     }
     deleted.forEach(TableChanges::report);
   }

@@ -4,15 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Collections.singletonList;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
+import static matrixonewriter.migration.Json.map;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.net.URLEncoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -41,7 +38,7 @@ final class JobFile {
     Source source = run.snapshot().source;
     DataxReader reader = source.engine.dataxReader();
     List<String> queries = queries(run, table, reader);
-    String create = run.plan().ddl(table).create();
+    String create = run.plan().ddl(table).createPlain();
     Matcher variable = VARIABLE.matcher(create + queries + source.url + source.user);
     if (variable.find()) {
       throw new WriterException(
@@ -61,11 +58,11 @@ final class JobFile {
             "connection",
             singletonList(
                 map("jdbcUrl", singletonList(reader.url(source.url)), "querySql", queries)));
-    Map<String, Object> writing = run.target.login.parameter(table.name);
+    Map<String, Object> writing = run.target.login.parameter(run.target.table(table.name));
     writing.put("column", table.table.columnNames().stream().map(Sql::name).collect(toList()));
     writing.put("emptyAsNull", false);
-    if (run.rejectDir != null) {
-      writing.put("rejectDir", run.rejectDir.toAbsolutePath().toString());
+    if (run.settings.rejectDir != null) {
+      writing.put("rejectDir", run.settings.rejectDir.toAbsolutePath().toString());
     }
     writing.put("preSql", singletonList(create));
     writing.put("publish", "overwrite");
@@ -75,10 +72,10 @@ final class JobFile {
             "writer", map("name", "matrixonewriter", "parameter", writing));
     Map<String, Object> setting =
         map("speed", map("channel", queries.size()), "errorLimit", map("record", 0));
-    try (OutputStream file =
-            Files.newOutputStream(Files.createDirectories(folder).resolve(fileName(table.name)));
-        JsonGenerator json = new JsonFactory().createGenerator(file).useDefaultPrettyPrinter()) {
-      write(json, map("job", map("setting", setting, "content", singletonList(content))));
+    try {
+      Json.write(
+          Files.createDirectories(folder).resolve(fileName(table.name)),
+          map("job", map("setting", setting, "content", singletonList(content))));
     } catch (IOException e) {
       throw new WriterException("--write-jobs could not write to " + folder, e);
     }
@@ -89,16 +86,14 @@ final class JobFile {
     String select =
         table.table.columns.stream()
             .map(plugin::cast)
-            .collect(joining(", ", "SELECT ", " FROM " + table.from + " t"));
+            .collect(joining(", ", "SELECT ", table.fromWhere()));
     List<KeyRange> ranges;
     try {
-      ranges = reader.split(reader.count(TableReader.ALL), run.parallel);
+      ranges = reader.split(reader.count(TableReader.ALL), run.settings.parallel);
     } catch (WriterException e) {
       throw new WriterException(table.name, e);
     }
-    return ranges.stream()
-        .map(range -> ranges.size() == 1 ? select : select + " WHERE " + reader.condition(range))
-        .collect(toList());
+    return ranges.stream().map(range -> select + reader.condition(range)).collect(toList());
   }
 
   /** A table's name may hold a slash, and the locale may allow only ASCII in a file's. */
@@ -109,32 +104,5 @@ final class JobFile {
       encoded = encoded.substring(0, LONGEST_NAME - digest.length()) + digest;
     }
     return encoded + ".json";
-  }
-
-  private static Map<String, Object> map(Object... pairs) {
-    Map<String, Object> map = new LinkedHashMap<>();
-    for (int index = 0; index < pairs.length; index += 2) {
-      map.put((String) pairs[index], pairs[index + 1]);
-    }
-    return map;
-  }
-
-  private static void write(JsonGenerator json, Object value) throws IOException {
-    if (value instanceof Map) {
-      json.writeStartObject();
-      for (Map.Entry<?, ?> member : ((Map<?, ?>) value).entrySet()) {
-        json.writeFieldName(String.valueOf(member.getKey()));
-        write(json, member.getValue());
-      }
-      json.writeEndObject();
-    } else if (value instanceof List) {
-      json.writeStartArray();
-      for (Object item : (List<?>) value) {
-        write(json, item);
-      }
-      json.writeEndArray();
-    } else {
-      json.writeObject(value);
-    }
   }
 }

@@ -60,7 +60,7 @@ final class KeyComparison {
         .flatMap(key -> key.columns.stream())
         .forEach(column -> compared.add(source.table.column(column)));
     columns = new ArrayList<>(compared);
-    pair = new TablePair(run.snapshot(), source, columns, target.server(), copy.name, copy::column);
+    pair = run.plan().pair(source, columns);
   }
 
   /**

@@ -9,13 +9,22 @@ import matrixonewriter.source.SourceTable;
 public final class Migration {
   private final CopyRun run;
 
+  /** Refuses to start if some table cannot be copied. */
   public Migration(CopyRun run) {
     this.run = run;
+    run.plan()
+        .troubles
+        .forEach((table, why) -> {
+          if (run.plan().wholeCopy(table) == null
+              || run.plan().tables.stream().noneMatch(each -> each.name.equals(table))) {
+            throw why;
+          }
+        });
   }
 
-  /** Prints the DDL as a script. */
-  public void printDdl() {
-    run.printDdl(table -> run.plan().wholeCopy(table) == null);
+  /** Prints the DDL as a script, and gives whether every table could be copied. */
+  public boolean printDdl() {
+    return run.printDdl(table -> run.plan().wholeCopy(table) == null);
   }
 
   /** Leaves a job file for each table, which reloads it whole. */
@@ -33,6 +42,17 @@ public final class Migration {
     run.report.forEach(
         run.report.open(tables),
         Collections::singletonList,
-        table -> run.report.done(table, new TableCopy(run, table).copyUnlessComplete()));
+        table -> run.report.done(table, copy(table)));
+  }
+
+  private String copy(SourceTable table) {
+    while (true) {
+      try {
+        return new TableCopy(run, table).copyUnlessComplete();
+      } catch (BrokenRules.Broken e) {
+        run.rules.remove(table);
+        run.report.of(table).read.reset();
+      }
+    }
   }
 }

@@ -1,12 +1,16 @@
 package matrixonewriter.migration;
 
+import static java.util.Collections.emptySet;
 import static java.util.stream.Collectors.toList;
 
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -25,10 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a command's work on tables, several at once, and tells the user how it goes. */
 public final class Report {
-  private static final long PROGRESS_SECONDS = 5;
-  private static final int NAMED_TABLES = 3;
+  final Findings findings = new Findings();
 
-  private final Consumer<String> out;
+  private final Display display;
   private final UnaryOperator<String> hide;
   private final int parallel;
   private final Map<String, TableResult> results = new ConcurrentHashMap<>();
@@ -40,15 +43,15 @@ public final class Report {
       new AtomicReference<>();
   private final long start = System.nanoTime();
 
-  /** {@code out} takes each line, from any thread. {@code hide} takes secrets out of an error. */
-  public Report(Consumer<String> out, UnaryOperator<String> hide, int parallel) {
+  /** {@code hide} takes secrets out of an error. */
+  public Report(Display display, UnaryOperator<String> hide, int parallel) {
     this.hide = hide;
-    this.out = out;
+    this.display = display;
     this.parallel = parallel;
   }
 
   void say(String line) {
-    out.accept(line);
+    display.say(line);
   }
 
   void warn(String what, Throwable cause) {
@@ -61,8 +64,30 @@ public final class Report {
         .add(table);
   }
 
+  /** Runs work whose failure fails the command, and stops nothing else. */
+  void attempt(String subject, Runnable work) {
+    try {
+      work.run();
+    } catch (WriterException e) {
+      problem(subject, e);
+    }
+  }
+
   TableResult of(SourceTable table) {
-    return results.computeIfAbsent(table.name, TableResult::new);
+    return results.computeIfAbsent(table.name, name -> new TableResult(name, table.estimatedRows));
+  }
+
+  /** For a table that the run cannot take up at all. */
+  void fail(String table, Throwable failure) {
+    TableResult result = results.computeIfAbsent(table, name -> new TableResult(name, 0));
+    if (result.isOpen()) {
+      fail(result, failure);
+    }
+  }
+
+  /** The instants at which this run has read the table. */
+  Set<Instant> instants(String table) {
+    return new HashSet<>(results.containsKey(table) ? results.get(table).instants : emptySet());
   }
 
   List<SourceTable> open(List<SourceTable> tables) {
@@ -107,6 +132,10 @@ public final class Report {
         .sum();
   }
 
+  boolean isStale() {
+    return staleness.get() != null;
+  }
+
   /** Why some table was left open since the last call, or null if none was. */
   @Nullable StaleSnapshotException takeStaleness() {
     return staleness.getAndSet(null);
@@ -126,10 +155,8 @@ public final class Report {
     }
     workers.shutdown();
     try {
-      while (!workers.awaitTermination(PROGRESS_SECONDS, TimeUnit.SECONDS)) {
-        results.values().stream()
-            .filter(result -> result.running && result.read.sum() > 0)
-            .forEach(result -> say(result.table + ": " + result.read + " rows read so far"));
+      while (!workers.awaitTermination(display.refreshMillis(), TimeUnit.MILLISECONDS)) {
+        showProgress();
       }
     } catch (InterruptedException e) {
       throw Threads.interrupted(e);
@@ -138,9 +165,32 @@ public final class Report {
     started.forEach(Threads::await);
   }
 
+  /** The total is the catalog's estimate until a table has been counted. */
+  private void showProgress() {
+    long total = 0;
+    long behind = 0;
+    for (TableResult result : results.values()) {
+      long rows = Math.max(result.expected, result.read.sum());
+      total += rows;
+      behind += result.isOpen() ? result.read.sum() : rows;
+    }
+    double done = total == 0 ? 0 : (double) behind / total;
+    long left = Math.round(seconds() * (total - behind) / Math.max(1, behind));
+    display.progress(
+        done,
+        String.format(Locale.ROOT, "%,d of %,d rows", behind, total)
+            + (behind == 0
+                ? ""
+                : String.format(Locale.ROOT, ", %d:%02d left", left / 60, left % 60)));
+  }
+
+  private double seconds() {
+    return (System.nanoTime() - start) / 1e9;
+  }
+
   private void run(List<TableResult> own, Runnable work) {
     long begun = System.nanoTime();
-    own.forEach(result -> result.running = true);
+
     try {
       work.run();
     } catch (StaleSnapshotException e) {
@@ -149,56 +199,27 @@ public final class Report {
       own.stream().filter(TableResult::isOpen).forEach(result -> fail(result, e));
     } finally {
       for (TableResult result : own) {
-        result.running = false;
+
         result.seconds += (System.nanoTime() - begun) / 1e9;
       }
     }
   }
 
-  /** Prints the closing table, and gives whether all went well. */
-  synchronized boolean finish() {
-    if (results.values().stream()
-            .filter(result -> !result.failed)
-            .flatMap(result -> result.instants.stream())
-            .distinct()
-            .count()
-        > 1) {
-      say(
-          "Not at one instant: some rows were read at a later instant than others. If the source changed in between, run sync");
-    }
-    int width = results.keySet().stream().mapToInt(String::length).reduce(5, Math::max);
-    String layout = "%-" + width + "s %12s %9s %9s %8s  %s";
-    say("");
-    say(String.format(layout, "table", "rows read", "deleted", "rejected", "seconds", "result"));
-    long[] totals = new long[3];
-    for (TableResult each : new TreeMap<>(results).values()) {
-      totals[0] += each.read.sum();
-      totals[1] += each.deleted;
-      totals[2] += each.rejected;
-      say(
-          String.format(
-              layout,
-              each.table,
-              each.read,
-              each.deleted,
-              each.rejected,
-              tenths(each.seconds),
-              each.outcome));
-    }
-    String seconds = tenths((System.nanoTime() - start) / 1e9);
-    String verdict = problems.isEmpty() ? "succeeded" : "FAILED";
-    say(String.format(layout, "total", totals[0], totals[1], totals[2], seconds, verdict));
-    problems.forEach((error, tables) -> say("error: " + some(tables) + ": " + error));
-    return problems.isEmpty();
+  synchronized Summary summary() {
+    return new Summary(
+        new ArrayList<>(new TreeMap<>(results).values()),
+        new LinkedHashMap<>(problems),
+        findings,
+        seconds());
   }
 
-  private static String some(List<String> tables) {
-    int named = Math.min(tables.size(), NAMED_TABLES);
-    return String.join(", ", tables.subList(0, named))
-        + (named == tables.size() ? "" : " and " + (tables.size() - named) + " more");
-  }
-
-  private static String tenths(double seconds) {
-    return String.format(Locale.ROOT, "%.1f", seconds);
+  /** For --report. {@code failure} is what ended the whole command, if anything did. */
+  public Map<String, Object> json(@Nullable Throwable failure) {
+    if (failure != null) {
+      synchronized (this) {
+        problems.putIfAbsent(hide.apply(WriterException.describe(failure)), new ArrayList<>());
+      }
+    }
+    return summary().json();
   }
 }

@@ -1,5 +1,6 @@
 package matrixonewriter.migration;
 
+import static java.util.Collections.emptyList;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
@@ -17,7 +18,6 @@ import java.util.function.Predicate;
 import matrixonewriter.config.Lists;
 import matrixonewriter.config.WriteMode;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.schema.Table;
 import matrixonewriter.server.TargetConnection;
 import matrixonewriter.source.RowValues;
 import matrixonewriter.source.Selection;
@@ -54,7 +54,12 @@ final class SmallTables {
   /** Creates and fills those that no run has touched. A group's rows commit together. */
   void copyNew(List<SourceTable> tables) {
     inGroups(
-        tables, table -> !plan.exists(table.name) && plan.revision(table.name) == 0, this::copy);
+        tables,
+        table ->
+            !plan.exists(table.name)
+                && !plan.troubles.containsKey(table.name)
+                && plan.revision(table.name) == 0,
+        this::copy);
   }
 
   /**
@@ -63,14 +68,13 @@ final class SmallTables {
    */
   void passUnchanged(List<SourceTable> tables) {
     List<String> leftovers =
-        plan.existing.stream()
+        plan.stored.names().stream()
             .filter(name -> name.startsWith(TableChanges.STAGING))
             .collect(toList());
     inGroups(
         tables,
         table ->
             plan.wholeCopy(table.name) != null
-                && plan.statements(table.name).isEmpty()
                 && leftovers.stream()
                     .noneMatch(name -> name.startsWith(TableChanges.stagingPrefix(table.name))),
         this::compare);
@@ -80,7 +84,7 @@ final class SmallTables {
       List<SourceTable> tables, Predicate<SourceTable> wanted, Consumer<List<SourceTable>> work) {
     List<SourceTable> small =
         tables.stream().filter(table -> table.bytes <= MOST_BYTES).filter(wanted).collect(toList());
-    int size = Math.min(GROUP_TABLES, small.size() / run.parallel + 1);
+    int size = Math.min(GROUP_TABLES, small.size() / run.settings.parallel + 1);
     run.report.forEach(
         Lists.partition(small, size), group -> group, group -> tryTo(() -> work.accept(group)));
   }
@@ -97,13 +101,14 @@ final class SmallTables {
   }
 
   private void copy(List<SourceTable> group) {
-    plan.create(group);
+    run.changes.create(group);
     Map<SourceTable, Long> rows = new LinkedHashMap<>();
     try (MultiTableBatch batch =
         new MultiTableBatch(target.server(), target.retry, SinkRuntime.ofThisJvm())) {
       for (SourceTable table : group) {
         tryTo(() -> {
-          MultiTableBatch.Part part = batch.begin(plan.forCopy(table, WriteMode.INSERT));
+          MultiTableBatch.Part part =
+              batch.begin(plan.forCopy(table, WriteMode.INSERT, emptyList()));
           TableReader reader = new TableReader(run.snapshot(), table);
           Selection selection = new Selection();
           RowValues values = reader.selectValues(selection);
@@ -135,29 +140,15 @@ final class SmallTables {
     Map<SourceTable, Long> rows = new LinkedHashMap<>();
     for (SourceTable table : group) {
       tryTo(() -> {
-        Table copy = plan.stored(table.name).table;
-        TablePair pair =
-            new TablePair(
-                run.snapshot(),
-                table,
-                table.table.columns,
-                target.server(),
-                copy.name,
-                copy::column);
+        TablePair pair = plan.pair(table, table.table.columns);
         LongSummaryStatistics hashes = new LongSummaryStatistics();
         if (pair.scanWholeSource(MOST_ROWS, row -> hashes.accept(row.hash)) <= MOST_ROWS
-            && target.run("Reading the copy", () -> holds(pair, hashes))) {
+            && target.run("Reading the copy", () -> pair.targetHolds(hashes))) {
           rows.put(table, hashes.getCount());
         }
       });
     }
     complete(rows, "unchanged", connection -> true);
-  }
-
-  private static boolean holds(TablePair pair, LongSummaryStatistics hashes) throws SQLException {
-    LongSummaryStatistics stored = new LongSummaryStatistics();
-    pair.scanTarget(row -> stored.accept(row.hash));
-    return stored.getCount() == hashes.getCount() && stored.getSum() == hashes.getSum();
   }
 
   /**

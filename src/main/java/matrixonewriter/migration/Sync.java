@@ -6,12 +6,16 @@ import static java.util.stream.Collectors.toList;
 
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.source.Choices;
+import matrixonewriter.source.SourceNames;
 import matrixonewriter.source.SourceTable;
 import matrixonewriter.source.StaleSnapshotException;
 import org.jspecify.annotations.Nullable;
@@ -23,14 +27,35 @@ import org.jspecify.annotations.Nullable;
 public final class Sync {
   /** The user's choices. */
   public static final class Options {
-    final @Nullable String cursor;
+    /** Each is a column, or table:column. */
+    final List<String> cursors;
+
     final long overlap;
     final boolean allowEmpty;
 
-    public Options(@Nullable String cursor, long overlap, boolean allowEmpty) {
-      this.cursor = cursor;
+    public Options(List<String> cursors, long overlap, boolean allowEmpty) {
+      this.cursors = cursors;
       this.overlap = overlap;
       this.allowEmpty = allowEmpty;
+    }
+
+    /** One that names the table goes before one that does not. */
+    @Nullable Cursor cursor(SourceNames names, SourceTable table) {
+      return cursors.stream()
+          .sorted(Comparator.comparing(given -> Choices.before(given).isEmpty()))
+          .map(given -> cursor(names, table, given))
+          .filter(Objects::nonNull)
+          .findFirst()
+          .orElse(null);
+    }
+
+    private static @Nullable Cursor cursor(SourceNames names, SourceTable table, String given) {
+      String pattern = Choices.before(given);
+      return pattern.isEmpty()
+              || pattern.equals(table.name)
+              || names.matching(pattern).contains(names.written(table.table.name))
+          ? Cursor.of(table.table, Choices.after(given))
+          : null;
     }
   }
 
@@ -42,17 +67,26 @@ public final class Sync {
     this.run = run;
     this.options = options;
     report = run.report;
-    String cursor = options.cursor;
-    if (cursor != null
-        && run.plan().tables.stream().allMatch(table -> Cursor.of(table.table, cursor) == null)) {
-      throw new WriterException(
-          "--cursor: no table has both a key and a date, time or integer column '" + cursor + "'");
+    SchemaPlan plan = run.plan();
+    // With only some tables, the other cursors of an option file are no mistake.
+    for (String cursor :
+        plan.names.isNarrowed() && options.cursors.size() > 1
+            ? Collections.<String>emptyList()
+            : options.cursors) {
+      if (plan.troubles.isEmpty()
+          && plan.tables.stream()
+              .allMatch(table -> Options.cursor(plan.names, table, cursor) == null)) {
+        throw new WriterException(
+            "--cursor: no table has both a key and a date, time or integer column '"
+                + cursor
+                + "'");
+      }
     }
   }
 
-  /** Prints the DDL as a script. */
-  public void printDdl() {
-    run.printDdl(table -> true);
+  /** Prints the DDL as a script, and gives whether every table could follow its source. */
+  public boolean printDdl() {
+    return run.printDdl(table -> true);
   }
 
   /** Gives whether every table is up to date. */
@@ -61,7 +95,14 @@ public final class Sync {
   }
 
   private void pass(List<SourceTable> all) {
-    new SmallTables(run).passUnchanged(all);
+    run.plan().troubles.forEach(report::fail);
+    // Before any table is staged, since a foreign key joins the definitions of two.
+    report.forEach(
+        report.open(all), Collections::singletonList, table -> run.changes.alter(table, true));
+    if (report.isStale()) {
+      return;
+    }
+    new SmallTables(run).passUnchanged(report.open(all));
     List<SourceTable> tables = report.open(all);
     Collection<List<SourceTable>> groups = RelatedTables.groups(all);
     Map<SourceTable, TableChanges> changes = new HashMap<>();
@@ -72,7 +113,7 @@ public final class Sync {
         Collections::singletonList,
         table -> {
           TableChanges own = requireNonNull(changes.get(table));
-          unlessOvertaken(singletonList(own), own::stage);
+          unlessBroken(() -> unlessOvertaken(singletonList(own), own::stage));
           staged.add(table);
         });
     report.forEach(
@@ -86,17 +127,27 @@ public final class Sync {
           try {
             requireNoneFailed(group);
             if (staged.containsAll(group)) {
-              commit(own);
+              unlessBroken(() -> commit(own));
             }
           } finally {
             own.forEach(this::dropStaging);
           }
         });
+    report.forEach(report.open(tables), Collections::singletonList, run.rules::remove);
     // A parent that is unchanged now may not be so at the instant at which its child is read.
     groups.stream()
         .filter(group -> !report.open(group).isEmpty())
         .flatMap(List::stream)
         .forEach(report::reopen);
+  }
+
+  /** The next pass reads the table again, without the rule. */
+  private static void unlessBroken(Runnable work) {
+    try {
+      work.run();
+    } catch (BrokenRules.Broken e) {
+      throw new StaleSnapshotException(WriterException.describe(e));
+    }
   }
 
   private void requireNoneFailed(List<SourceTable> group) {
@@ -112,7 +163,9 @@ public final class Sync {
     List<TableChanges> together =
         group.stream().filter(table -> table.staged().fitsOneTransaction()).collect(toList());
     if (!together.isEmpty()) {
-      unlessOvertaken(together, new GroupCommit(run, together)::run);
+      GroupCommit commit = new GroupCommit(run, together);
+      unlessOvertaken(together, commit::run);
+      commit.confirm();
     }
     for (TableChanges table : group) {
       if (!together.contains(table)) {

@@ -26,11 +26,9 @@ import matrixonewriter.server.TargetConnection;
 import matrixonewriter.source.RowValues;
 import matrixonewriter.source.Selection;
 import matrixonewriter.source.SourceTable;
-import matrixonewriter.source.StaleSnapshotException;
 import matrixonewriter.source.TableReader;
 import matrixonewriter.write.ProgressStore;
 import matrixonewriter.write.SinkRuntime;
-import matrixonewriter.write.TargetTable;
 import org.jspecify.annotations.Nullable;
 
 /** What must change for one table to equal its source. It waits in a staging table. */
@@ -51,7 +49,6 @@ final class TableChanges implements AutoCloseable {
   private final String stagingPrefix;
   private final List<String> toDrop = new ArrayList<>();
   private @Nullable StagedTable staged;
-  private long revision;
   private long sourceRows;
   private long storedRows;
   private String outcome = "reloaded";
@@ -62,8 +59,7 @@ final class TableChanges implements AutoCloseable {
     this.options = options;
     target = run.target;
     reader = new TableReader(run.snapshot(), source);
-    cursor = Cursor.of(source.table, options.cursor);
-    revision = run.plan().revision(source.name);
+    cursor = options.cursor(run.plan().names, source);
     stagingPrefix = stagingPrefix(source.name);
   }
 
@@ -74,20 +70,10 @@ final class TableChanges implements AutoCloseable {
 
   /** Reads only the changed rows where that is enough. */
   void stage() {
-    SchemaPlan plan = run.plan();
-    Checkpoints.Checkpoint whole = plan.wholeCopy(source.name);
-    if (plan.exists(source.name) && !plan.statements(source.name).isEmpty()) {
-      // A new column has values in rows whose cursor has not moved, so all rows must be read.
-      target.transact(
-          "Recording a new column",
-          connection ->
-              lock(connection)
-                  && target.checkpoints.reopen(connection, source.name, plan.sourceIdentity));
-      revision++;
-      whole = null;
-    }
-    plan.prepare(source);
+    Checkpoints.Checkpoint whole = run.plan().wholeCopy(source.name);
+    run.changes.prepare(source);
     sourceRows = reader.count(TableReader.ALL);
+    run.report.of(source).expected = sourceRows;
     storedRows = target.count(source.name);
     if (sourceRows == 0 && storedRows > 0 && !options.allowEmpty) {
       throw new WriterException(
@@ -102,6 +88,10 @@ final class TableChanges implements AutoCloseable {
         || !stageSince(cursor, whole)) {
       stageAll();
     }
+  }
+
+  private long revision() {
+    return run.plan().revision(source.name);
   }
 
   private boolean hasSameKey() {
@@ -129,7 +119,8 @@ final class TableChanges implements AutoCloseable {
                 connection ->
                     connection.atLength(
                         patient -> by.greatest(patient, target.name(source.name), whole.readAt)));
-    if (last.isEmpty() || storedRows == 0) {
+    // A zero date has no time before it.
+    if (last.isEmpty() || last.startsWith("0000-") || storedRows == 0) {
       return false;
     }
     String changed = by.since(run.snapshot().source.engine.sql(), last, options.overlap);
@@ -140,13 +131,14 @@ final class TableChanges implements AutoCloseable {
         sourceRows,
         changedRows,
         storedRows,
-        Runtime.getRuntime().maxMemory() / HEAP_SHARE / run.parallel)) {
+        Runtime.getRuntime().maxMemory() / HEAP_SHARE / run.settings.parallel)) {
       outcome = "reloaded: too many rows differ";
       return false;
     }
-    TableLoad load = createStaging(WriteMode.REPLACE, Publish.APPEND);
+    TableLoad load = createStaging(WriteMode.REPLACE);
     load(
         load,
+        WriteMode.REPLACE,
         singletonList(writer -> {
           keys.pushDeletes(writer);
           Selection selection = new Selection();
@@ -168,37 +160,49 @@ final class TableChanges implements AutoCloseable {
   }
 
   private void stageAll() {
-    TableLoad load = createStaging(WriteMode.INSERT, Publish.OVERWRITE);
+    TableLoad load = createStaging(WriteMode.INSERT);
     load(
         load,
+        WriteMode.INSERT,
         reader.split(sourceRows, run.snapshot().connections).stream()
             .map(range -> load.feed(reader, range))
             .collect(toList()));
     reader.requireWhole(sourceRows, load.written().written);
   }
 
-  private TableLoad createStaging(WriteMode mode, Publish publish) {
-    String name = stagingPrefix + revision + "_" + UUID.randomUUID().toString().substring(0, 8);
-    toDrop.add(name);
-    TargetTable table = run.plan().forCopy(source, mode);
-    staged =
-        new StagedTable(
-            target.server(),
-            target.retry,
-            SinkRuntime.ofThisJvm(),
-            table,
-            publish,
-            target.login.table(name),
-            emptyList());
+  private TableLoad createStaging(WriteMode mode) {
+    staged = newStaging(mode, emptyList());
     return new TableLoad(run, source, staged.sink);
   }
 
-  private void load(TableLoad load, List<TableLoad.Feed> feeds) {
+  /** Changes are applied by REPLACE, and a whole table by INSERT. */
+  private StagedTable newStaging(WriteMode mode, List<String> moreColumns) {
+    String name = stagingPrefix + revision() + "_" + UUID.randomUUID().toString().substring(0, 8);
+    toDrop.add(name);
+    return new StagedTable(
+        target.server(),
+        target.retry,
+        SinkRuntime.ofThisJvm(),
+        run.plan().forCopy(source, mode, moreColumns),
+        mode == WriteMode.REPLACE ? Publish.APPEND : Publish.OVERWRITE,
+        target.table(name),
+        emptyList());
+  }
+
+  private void load(TableLoad load, WriteMode mode, List<TableLoad.Feed> feeds) {
     Map<ProgressStore, TableLoad.Feed> stores = new LinkedHashMap<>();
     feeds.forEach(
         feed -> stores.put(target.progress.ofStaging(toDrop.get(0), stores.size()), feed));
     load.run(stores);
     load.failIfRejected();
+    KeptColumns kept = new KeptColumns(run, source);
+    if (kept.carried().isEmpty()) {
+      kept.archive();
+    } else {
+      StagedTable wider = newStaging(mode, kept.carried());
+      kept.carry(staged(), wider);
+      staged = wider;
+    }
     staged().addWritten(load.written());
   }
 
@@ -206,15 +210,9 @@ final class TableChanges implements AutoCloseable {
     return requireNonNull(staged);
   }
 
-  /**
-   * Keeps other runs off the table until the commit. One that came between has newer rows than this
-   * snapshot.
-   */
+  /** See {@link SchemaPlan#lock}. */
   boolean lock(TargetConnection connection) throws SQLException {
-    if (!target.checkpoints.lock(connection, source.name, run.plan().sourceIdentity, revision)) {
-      throw new StaleSnapshotException("another run changed " + source.name + " meanwhile");
-    }
-    return true;
+    return run.plan().lock(connection, source.name);
   }
 
   long sourceRows() {
@@ -240,9 +238,11 @@ final class TableChanges implements AutoCloseable {
     TableResult result = run.report.of(source);
     Pattern own = Pattern.compile(stagingPrefix + "(\\d{1,18})_\\w{8}");
     for (String name :
-        result.isOpen() || result.failed ? Collections.<String>emptySet() : run.plan().existing) {
+        result.isOpen() || result.failed
+            ? Collections.<String>emptySet()
+            : run.plan().stored.names()) {
       Matcher parts = own.matcher(name);
-      if (parts.matches() && Long.parseLong(parts.group(1)) <= revision) {
+      if (parts.matches() && Long.parseLong(parts.group(1)) <= revision()) {
         toDrop.add(name);
       }
     }

@@ -1,6 +1,7 @@
 package matrixonewriter.migration;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Collections.emptyList;
 import static java.util.Collections.singletonList;
 import static java.util.stream.Collectors.joining;
 
@@ -8,10 +9,12 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Stream;
 import matrixonewriter.config.WriteMode;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.ddl.Alteration;
 import matrixonewriter.server.Sql;
 import matrixonewriter.source.KeyRange;
 import matrixonewriter.source.SourceTable;
@@ -48,9 +51,11 @@ final class TableCopy {
     result = run.report.of(source);
     String parts =
         Stream.concat(source.table.columns.stream(), source.table.rowKey().stream())
-            .map(column -> Sql.name(column.name) + column.declaredType())
+            .map(column ->
+                Sql.name(column.name) + column.declaredType() + Objects.toString(column.readAs, ""))
             .collect(joining());
-    definition = UUID.nameUUIDFromBytes((source.from + parts).getBytes(UTF_8)).toString();
+    definition =
+        UUID.nameUUIDFromBytes((source.from + source.filter + parts).getBytes(UTF_8)).toString();
   }
 
   /** Gives the outcome. */
@@ -67,10 +72,14 @@ final class TableCopy {
               + stored
               + " rows, but "
               + recorded.rows
-              + " were copied; run sync, empty it to copy it afresh, or leave it out with --tables");
+              + " were copied; run sync, empty it to copy it afresh, or leave it out with --exclude");
     }
     result.instants.add(TableResult.EARLIER);
-    return "skipped: copied earlier";
+    Alteration pending = run.plan().alteration(name);
+    return "skipped: copied earlier"
+        + (pending != null && pending.isPending()
+            ? "; its definition or its options have changed since, so run sync"
+            : "");
   }
 
   String copy() {
@@ -82,8 +91,8 @@ final class TableCopy {
           target.progress.takeOver(connection, name, id);
           return true;
         });
-    run.plan().prepare(source);
-    TargetTable table = run.plan().forCopy(source, WriteMode.INSERT);
+    run.changes.prepare(source);
+    TargetTable table = run.plan().forCopy(source, WriteMode.INSERT, emptyList());
     TableSink sink =
         new TableSink(
             SinkPlan.check(table, target.server(), target.retry),
@@ -92,8 +101,10 @@ final class TableCopy {
             SinkRuntime.ofThisJvm());
     List<CopyProgress.Range> ranges = ranges();
     long stored = target.count(name);
+    // Generated columns are compared with the source, which takes rows of one instant.
     boolean sound =
-        stored == ranges.stream().mapToLong(range -> range.rows).sum()
+        (stored == 0 || table.table.columns.stream().noneMatch(column -> column.generated))
+            && stored == ranges.stream().mapToLong(range -> range.rows).sum()
             && ranges.stream()
                 .allMatch(range ->
                     range.resumable && (range.rows == 0 || range.definition.equals(definition)));
@@ -102,6 +113,7 @@ final class TableCopy {
       return "copied, going on after " + stored + " rows that were read earlier";
     }
     long counted = reader.count(TableReader.ALL);
+    result.expected = counted;
     List<KeyRange> split = reader.split(counted, run.snapshot().connections);
     if (!sound || stored > 0 || ranges.size() > 1 || split.size() > 1) {
       restart(split);
@@ -133,6 +145,7 @@ final class TableCopy {
   }
 
   private void restart(List<KeyRange> split) {
+    new KeptColumns(run, source).archive();
     target.transactAtLength(
         "Removing the rows of an unfinished copy",
         connection -> {
@@ -164,8 +177,9 @@ final class TableCopy {
     Instant readAt = run.snapshot().takenAt;
     try {
       reader.requireWhole(counted, load.written().written);
+      run.rules.compare(source);
     } catch (WriterException e) {
-      // A rerun must not go on behind the rows that were missed.
+      // A rerun must not go on behind rows that were missed, or wrongly computed.
       restart(singletonList(KeyRange.ALL));
       throw e;
     }

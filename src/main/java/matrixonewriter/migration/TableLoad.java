@@ -1,7 +1,9 @@
 package matrixonewriter.migration;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
@@ -36,20 +38,24 @@ final class TableLoad implements WriterContext.Listener {
 
   private final CopyRun run;
   private final TableSink sink;
+  private final SourceTable source;
   private final TableName table;
   private final TableResult result;
   private final StopSignal stop = new StopSignal();
   private final @Nullable RejectFile rejects;
   private final LongAdder rejected = new LongAdder();
   private final AtomicReference<@Nullable String> firstReason = new AtomicReference<>();
+  private volatile BrokenRules.@Nullable Broken broken;
   private volatile RowCounts written = RowCounts.ZERO;
 
   TableLoad(CopyRun run, SourceTable source, TableSink sink) {
     this.run = run;
     this.sink = sink;
-    table = run.target.login.table(source.name);
+    this.source = source;
+    table = run.target.table(source.name);
     result = run.report.of(source);
-    rejects = run.rejectDir == null ? null : new RejectFile(run.rejectDir.toString(), RunId.next());
+    Path folder = run.settings.rejectDir;
+    rejects = folder == null ? null : new RejectFile(folder.toString(), RunId.next());
   }
 
   /** Runs a writer for each feed, each with its own store, and returns after their last commits. */
@@ -60,8 +66,12 @@ final class TableLoad implements WriterContext.Listener {
     try {
       Threads.await(CompletableFuture.allOf(writers.toArray(new CompletableFuture<?>[0])));
     } catch (RuntimeException e) {
-      if (e instanceof StaleSnapshotException) {
+      BrokenRules.Broken rule = broken;
+      if (e instanceof StaleSnapshotException || rule != null) {
         forgetRejected();
+      }
+      if (rule != null) {
+        throw rule;
       }
       // The first failure says more than the ones that it caused.
       Throwable first = stop.cause();
@@ -131,8 +141,20 @@ final class TableLoad implements WriterContext.Listener {
       throw new WriterException(
           "rows were rejected, the first because "
               + firstReason.get()
-              + ". Mend the source's rows or the target's column, and run again");
+              + (isAboutDate()
+                  ? ". Give --bad-dates null or --bad-dates nearest, or mend the source's rows"
+                  : ". Mend the source's rows or the target's column")
+              + ", and run again");
     }
+  }
+
+  private boolean isAboutDate() {
+    return source.table.columns.stream()
+        .anyMatch(column ->
+            column.type.isDated()
+                && String.valueOf(firstReason.get())
+                    .toLowerCase(Locale.ROOT)
+                    .startsWith("column " + column.name.toLowerCase(Locale.ROOT) + " ("));
   }
 
   /** For an attempt that is made again, which will report its rows itself. */
@@ -144,6 +166,16 @@ final class TableLoad implements WriterContext.Listener {
 
   @Override
   public void rejected(Rejection rejection) {
+    try {
+      run.rules.judge(
+          source,
+          rejection.reason,
+          !sink.layout.table.name.toString().equalsIgnoreCase(table.toString()));
+    } catch (BrokenRules.Broken e) {
+      // Finding each further row would take a transaction or more.
+      broken = e;
+      throw e;
+    }
     firstReason.compareAndSet(null, rejection.reason);
     rejected.increment();
     if (rejects != null) {

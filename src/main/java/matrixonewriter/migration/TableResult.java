@@ -22,12 +22,16 @@ final class TableResult {
 
   volatile long rejected;
   volatile long deleted;
-  volatile boolean running;
+
+  /** How many rows the source has, as far as that is known. */
+  volatile long expected;
+
   volatile boolean failed;
   volatile @Nullable String outcome;
   double seconds;
 
-  TableResult(String table) {
+  TableResult(String table, long expected) {
+    this.expected = expected;
     this.table = table;
   }
 

@@ -35,9 +35,13 @@ public final class TargetLogin {
 
   /** The parameters of a job that writes every column of {@code table}. They hold no password. */
   public Map<String, Object> parameter(String table) {
+    return parameterFor(Sql.name(table));
+  }
+
+  private Map<String, Object> parameterFor(String quoted) {
     Map<String, Object> connection = new LinkedHashMap<>();
     connection.put("jdbcUrl", url);
-    connection.put("table", singletonList(Sql.name(table)));
+    connection.put("table", singletonList(quoted));
     Map<String, Object> parameter = new LinkedHashMap<>();
     parameter.put("username", user);
     parameter.put("passwordEnv", passwordVariable);
@@ -45,6 +49,12 @@ public final class TargetLogin {
     parameter.put("column", singletonList("*"));
     parameter.put("session", TableDdl.SESSION);
     return parameter;
+  }
+
+  /** The same for a table that may be in another database. */
+  Map<String, Object> parameter(TableName table) {
+    return parameterFor(
+        table.database().equals(database) ? Sql.name(table.name()) : Sql.name(table));
   }
 
   public WriterConfig config(Map<String, Object> parameter) {

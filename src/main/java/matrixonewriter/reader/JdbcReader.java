@@ -18,6 +18,7 @@ import matrixonewriter.config.TableName;
 import matrixonewriter.config.TableRanges;
 import matrixonewriter.schema.Column;
 import matrixonewriter.schema.Index;
+import matrixonewriter.source.Finding;
 import matrixonewriter.source.SourceCatalog;
 import matrixonewriter.source.SourceConnection;
 import matrixonewriter.source.SourceTable;
@@ -114,17 +115,16 @@ final class JdbcReader {
     String table = query.table;
     if (source.driver == ReaderDriver.OTHER) {
       return table.isEmpty()
-          ? SourceTable.ofRows(rows, read, emptyList(), emptyList())
-          : SourceTable.ofRows(
-                  rows,
-                  read,
-                  primaryKey(source, table),
-                  singletonList("any keys but the primary, defaults and comments"))
+          ? SourceTable.ofRows(rows, read, emptyList())
+          : SourceTable.ofRows(rows, read, primaryKey(source, table))
+              .with(parts ->
+                  parts.note(
+                      Finding.Kind.OTHER, "", "any keys but the primary, defaults and comments"))
               .selecting(rows, read, names(read));
     }
     SourceCatalog catalog = source.asSource().catalog();
     if (table.isEmpty()) {
-      return catalog.measure(SourceTable.ofRows(rows, read, emptyList(), emptyList()));
+      return catalog.measure(SourceTable.ofRows(rows, read, emptyList()));
     }
     TableName resolved = catalog.resolve(table);
     SourceTable whole;
@@ -152,8 +152,9 @@ final class JdbcReader {
         origins.set(index, cast.map(column -> column.name).orElse(""));
       }
     }
-    return catalog.measure(
-        whole.selecting(origins.contains("") ? rows : whole.from, columns, origins));
+    return catalog.measureIndexedTexts(
+        catalog.measure(
+            whole.selecting(origins.contains("") ? rows : whole.from, columns, origins)));
   }
 
   private static List<String> names(List<Column> columns) {

@@ -1,12 +1,21 @@
 package matrixonewriter.reader;
 
-import java.util.ArrayList;
+import static java.util.stream.Collectors.toList;
+
+import java.sql.SQLException;
 import java.util.List;
 import matrixonewriter.config.TableName;
+import matrixonewriter.ddl.Additions;
+import matrixonewriter.ddl.AlterStep;
+import matrixonewriter.ddl.Behaviour;
+import matrixonewriter.ddl.Counters;
 import matrixonewriter.ddl.TableDdl;
+import matrixonewriter.schema.Table;
 import matrixonewriter.server.Catalog;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
+import matrixonewriter.server.TargetConnection;
+import matrixonewriter.source.Finding;
 import matrixonewriter.source.SourceTable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -15,49 +24,86 @@ import org.slf4j.LoggerFactory;
 final class TableCreator {
   private static final Logger LOG = LoggerFactory.getLogger(TableCreator.class);
 
-  private TableCreator() {}
+  private final Server server;
+  private final TableDdl ddl;
+  private final boolean dryRun;
+
+  private TableCreator(Server server, TableDdl ddl, boolean dryRun) {
+    this.server = server;
+    this.ddl = ddl;
+    this.dryRun = dryRun;
+  }
 
   /** Logs the statements that the table needs, and runs them unless {@code dryRun}. */
   static void run(Server server, Retry retry, TableName name, SourceTable source, boolean dryRun) {
-    TableDdl ddl = new TableDdl(source, name, server.dialect());
-    List<String> statements =
-        retry.run(
-            "Looking for " + name,
-            () ->
-                server.withRollback(connection -> {
-                  Catalog catalog = new Catalog(connection, server.info());
-                  if (catalog.exists(name)) {
-                    return ddl.extend(catalog.describe(name));
-                  }
-                  List<String> all = new ArrayList<>();
-                  if (!catalog.hasDatabase(name.database())) {
-                    all.add(TableDdl.createDatabase(name.database()));
-                  }
-                  all.add(ddl.create());
-                  source
-                      .table
-                      .visibleForeignKeys()
-                      .forEach(key -> leave(name, "foreign key " + key.name));
-                  return all;
-                }));
-    ddl.left().forEach(what -> leave(name, what));
-    for (String sql : statements) {
-      LOG.info("createTable {}:\n{}", dryRun ? "would run" : "runs", sql);
-      if (!dryRun) {
-        retry.run(
-            "createTable for " + name,
-            () ->
-                server.borrowForScript(connection -> {
-                  for (String setting : TableDdl.SESSION) {
-                    connection.execute(setting);
-                  }
-                  return connection.execute(sql);
-                }));
-      }
+    TableCreator creator =
+        new TableCreator(server, new TableDdl(source, name, server.dialect(), false), dryRun);
+    for (Finding finding : retry.run("createTable for " + name, creator::createOrExtend)) {
+      LOG.warn(
+          "createTable {} {}: {}{}{}",
+          finding.kind.copied ? "changes the behaviour of" : "leaves out of",
+          name,
+          finding.kind.label,
+          finding.part.isEmpty() ? "" : ": " + finding.part,
+          finding.detail.isEmpty() ? "" : " (" + finding.detail + ")");
     }
   }
 
-  private static void leave(TableName name, String what) {
-    LOG.warn("createTable leaves out of {}: {}", name, what);
+  private List<Finding> createOrExtend() throws SQLException {
+    if (!ask(catalog -> catalog.exists(ddl.target))) {
+      return create();
+    }
+    Catalog.Entry stored = ask(catalog -> catalog.entry(ddl.target));
+    for (AlterStep step : Additions.columns(ddl, stored.table)) {
+      step.run(stored, statements -> run(statements.get(0)));
+    }
+    return Behaviour.of(ddl, ask(catalog -> catalog.entry(ddl.target))).stream()
+        .filter(finding -> finding.kind.isOfColumn() && !stored.table.hasColumn(finding.part))
+        .collect(toList());
+  }
+
+  private List<Finding> create() throws SQLException {
+    if (!ask(catalog -> catalog.hasDatabase(ddl.target.database()))) {
+      run(TableDdl.createDatabase(ddl.target.database()));
+    }
+    ddl.create(this::run);
+    // CREATE TABLE sets all counters of a table alike.
+    if (!dryRun && ddl.nextNumbers().size() > 1) {
+      Table stored = ask(catalog -> catalog.describe(ddl.target));
+      inSession(connection -> new Counters().raise(connection, ddl, stored));
+    }
+    List<Finding> findings = Behaviour.of(ddl, null);
+    ddl.source
+        .table
+        .visibleForeignKeys()
+        .forEach(key ->
+            findings.add(
+                new Finding(
+                    Finding.Kind.FOREIGN_KEY, ddl.target, key.name, "a job moves one table")));
+    return findings;
+  }
+
+  private interface Question<T> {
+    T to(Catalog catalog) throws SQLException;
+  }
+
+  private <T> T ask(Question<T> question) throws SQLException {
+    return server.withRollback(connection -> question.to(new Catalog(connection, server.info())));
+  }
+
+  private void run(String sql) throws SQLException {
+    LOG.info("createTable {}:\n{}", dryRun ? "would run" : "runs", sql);
+    if (!dryRun) {
+      inSession(connection -> connection.execute(sql));
+    }
+  }
+
+  private void inSession(TargetConnection.Work<?> work) throws SQLException {
+    server.borrowForScript(connection -> {
+      for (String setting : TableDdl.SESSION) {
+        connection.execute(setting);
+      }
+      return work.on(connection);
+    });
   }
 }

@@ -128,7 +128,7 @@ final class TextFileReader {
       DataType type = type(declared.isEmpty() ? "" : Settings.text(declared.get(place), "type"));
       columns.add(Column.of(listed.isEmpty() ? names.get(place) : "", type));
     }
-    return SourceTable.ofRows("", columns, emptyList(), emptyList());
+    return SourceTable.ofRows("", columns, emptyList());
   }
 
   private List<String> headerNames() {

@@ -4,6 +4,7 @@ import static matrixonewriter.schema.TypeKind.ENUM;
 import static matrixonewriter.schema.TypeKind.SET;
 
 import java.io.Serializable;
+import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 
 /** A column of a table or of a query. */
@@ -20,6 +21,10 @@ public final class Column implements Serializable {
     private boolean generated;
     private @Nullable String collation;
     private String comment = "";
+    private @Nullable String generation;
+    private @Nullable BigInteger nextNumber;
+    private boolean caseBlind;
+    private @Nullable String readAs;
 
     private Builder(String name, DataType type) {
       this.name = name;
@@ -83,6 +88,26 @@ public final class Column implements Serializable {
       return this;
     }
 
+    public Builder generation(@Nullable String generation) {
+      this.generation = generation;
+      return this;
+    }
+
+    public Builder nextNumber(@Nullable BigInteger nextNumber) {
+      this.nextNumber = nextNumber;
+      return this;
+    }
+
+    public Builder caseBlind(boolean caseBlind) {
+      this.caseBlind = caseBlind;
+      return this;
+    }
+
+    public Builder readAs(@Nullable String readAs) {
+      this.readAs = readAs;
+      return this;
+    }
+
     public Column build() {
       return new Column(this);
     }
@@ -98,7 +123,10 @@ public final class Column implements Serializable {
   /** The default where it is a constant. */
   public final @Nullable String defaultValue;
 
-  /** The default where it is an expression, such as {@code uuid()}, in its own database's SQL. */
+  /**
+   * The default where it is an expression, such as {@code uuid()}, in its own database's SQL. Empty
+   * where the catalog does not show it exactly.
+   */
   public final @Nullable String defaultExpression;
 
   /** ON UPDATE CURRENT_TIMESTAMP. */
@@ -112,6 +140,18 @@ public final class Column implements Serializable {
 
   public final String comment;
 
+  /** The expression that computes a source's column, in its own SQL, where the user may read it. */
+  public final @Nullable String generation;
+
+  /** The next value that a source will generate, where the user may read it. */
+  public final @Nullable BigInteger nextNumber;
+
+  /** Whether a source takes text in either letter case for equal. */
+  public final boolean caseBlind;
+
+  /** The expression that is read in place of a source's column, or null for the column itself. */
+  public final @Nullable String readAs;
+
   private Column(Builder parts) {
     name = parts.name;
     type = parts.type;
@@ -123,6 +163,10 @@ public final class Column implements Serializable {
     generated = parts.generated;
     collation = parts.collation;
     comment = parts.comment;
+    generation = parts.generation;
+    nextNumber = parts.nextNumber;
+    caseBlind = parts.caseBlind;
+    readAs = parts.readAs;
   }
 
   public static Builder builder(String name, DataType type) {
@@ -142,7 +186,11 @@ public final class Column implements Serializable {
         .setOnUpdate(setOnUpdate)
         .generated(generated)
         .collation(collation)
-        .comment(comment);
+        .comment(comment)
+        .generation(generation)
+        .nextNumber(nextNumber)
+        .caseBlind(caseBlind)
+        .readAs(readAs);
   }
 
   /** The type in SQL, for a column of the same server that is to hold the same values. */

@@ -13,6 +13,11 @@ public final class ForeignKey implements Serializable {
     SET_NULL,
     SET_DEFAULT;
 
+    /** NO ACTION is the same as RESTRICT. */
+    public static Rule of(String sql) {
+      return sql.startsWith("NO") ? RESTRICT : valueOf(sql.replace(' ', '_'));
+    }
+
     public String sql() {
       return name().replace('_', ' ');
     }
@@ -40,6 +45,10 @@ public final class ForeignKey implements Serializable {
     this.parentColumns = parentColumns;
     this.onDelete = onDelete;
     this.onUpdate = onUpdate;
+  }
+
+  public ForeignKey toParent(TableName other) {
+    return new ForeignKey(name, columns, other, parentColumns, onDelete, onUpdate);
   }
 
   /** Whether the server itself may put other values into the columns. */

@@ -43,6 +43,12 @@ public final class Table implements Serializable {
     this.features = features;
   }
 
+  /** A source's table with other parts. */
+  public Table with(
+      List<Column> otherColumns, List<Index> otherKeys, List<ForeignKey> otherForeignKeys) {
+    return new Table(name, otherColumns, otherKeys, otherForeignKeys, referencedColumns, features);
+  }
+
   public boolean hasParents() {
     return foreignKeys == null || !foreignKeys.isEmpty();
   }

@@ -1,7 +1,9 @@
 package matrixonewriter.schema;
 
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -9,6 +11,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import matrixonewriter.config.TableName;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +47,11 @@ public final class TableDefinition {
       Pattern.compile(
           "(?i)(?:PRIMARY KEY|(UNIQUE) KEY(?: (" + NAME + "))?)(?: USING BTREE)? ?" + NAMES);
   private static final Pattern CHECK =
-      Pattern.compile("(?s)CONSTRAINT " + NAME + " (CHECK ?\\(.*\\))");
+      Pattern.compile("(?s)CONSTRAINT (" + NAME + ") CHECK ?(\\(.*\\))");
+  private static final Pattern INDEX =
+      Pattern.compile(
+          "(?is)(?:(?:PRIMARY |UNIQUE )?KEY|FULLTEXT(?: KEY)?)(?: " + NAME + ")?[ A-Z]*(\\(.*)");
+  private static final Pattern NEXT_NUMBER = Pattern.compile("^[^']* AUTO_INCREMENT=(\\d+)");
   private static final Pattern PARTITIONING =
       Pattern.compile("(?is)(?:/\\*!\\d+ )?partition by .*");
 
@@ -165,17 +172,68 @@ public final class TableDefinition {
   private static ForeignKey.Rule rule(String rules, String event) {
     Matcher rule =
         Pattern.compile("ON " + event + " (CASCADE|SET[ _](NULL|DEFAULT))").matcher(rules);
-    return rule.find()
-        ? ForeignKey.Rule.valueOf(rule.group(1).replace(' ', '_'))
-        : ForeignKey.Rule.RESTRICT;
+    return rule.find() ? ForeignKey.Rule.of(rule.group(1)) : ForeignKey.Rule.RESTRICT;
   }
 
   /** Each enforced CHECK, without its name, which need not be free in another table. */
   public List<String> checks() {
+    return namedChecks().stream().map(check -> "CHECK " + check.condition).collect(toList());
+  }
+
+  /** Each enforced CHECK that is a clause of its own. */
+  public List<Check> namedChecks() {
     return matching(CHECK).stream()
         .filter(check -> !check.group().contains("NOT ENFORCED") && check.matches())
-        .map(check -> check.group(1))
+        .map(check -> new Check(TableName.unquote(check.group(1)), check.group(2), ""))
         .collect(toList());
+  }
+
+  /** Whether some key or index starts with these columns. */
+  public boolean hasIndexOn(List<String> columns) {
+    String wanted = String.join("\0", columns).toLowerCase(Locale.ROOT) + "\0";
+    return matching(INDEX).stream()
+        .anyMatch(index ->
+            (String.join("\0", names(index.group(1))) + "\0")
+                .toLowerCase(Locale.ROOT)
+                .startsWith(wanted));
+  }
+
+  /** MySQL's next AUTO_INCREMENT value. */
+  public BigInteger nextNumber() {
+    Matcher next = NEXT_NUMBER.matcher(options);
+    return next.find() ? new BigInteger(next.group(1)) : BigInteger.ONE;
+  }
+
+  /** The clauses of the column, the key or the constraint that has this name. */
+  public List<String> clausesOf(String name) {
+    return clauses.stream().filter(clause -> names(clause).indexOf(name) == 0).collect(toList());
+  }
+
+  /** What follows the name in CREATE TABLE, with these checks for its own, and no foreign key. */
+  public String withChecks(List<String> checkClauses) {
+    return Stream.concat(
+            clauses.stream()
+                .filter(clause ->
+                    !CHECK.matcher(clause).matches() && !FOREIGN_KEY.matcher(clause).matches()),
+            checkClauses.stream())
+        .collect(joining(", ", " (", ") " + options));
+  }
+
+  /** What the brackets after a keyword such as DEFAULT hold in a column's clause, or null. */
+  public static @Nullable String bracketedAfter(String keyword, String clause) {
+    int depth = 0;
+    int start = -1;
+    for (Matcher token = TOKEN.matcher(clause); token.find(); ) {
+      char first = clause.charAt(token.start());
+      if (first == '('
+          && depth++ == 0
+          && clause.substring(0, token.start()).endsWith(" " + keyword + " ")) {
+        start = token.end();
+      } else if (first == ')' && --depth == 0 && start >= 0) {
+        return clause.substring(start, token.start());
+      }
+    }
+    return null;
   }
 
   /** The PARTITION BY clause, or null. */

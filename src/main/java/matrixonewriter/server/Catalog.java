@@ -31,7 +31,11 @@ public final class Catalog {
     public final Table table;
     public final TableSignature signature;
 
-    Entry(Table table, TableSignature signature) {
+    /** Null where the user may not read it. */
+    public final @Nullable TableDefinition definition;
+
+    Entry(Table table, TableSignature signature, @Nullable TableDefinition definition) {
+      this.definition = definition;
       this.table = table;
       this.signature = signature;
     }
@@ -121,7 +125,8 @@ public final class Catalog {
             definition == null ? foreignKeys : definition.foreignKeys(name),
             referencedColumns(name, references),
             features(definition, unusual, columns, indexRows, partitioned)),
-        new TableSignature(name, text != null, signature, CatalogRows.text(status, 3)));
+        new TableSignature(name, text != null, signature, CatalogRows.text(status, 3)),
+        definition);
   }
 
   private static void requireTransactionalTable(TableName name, String type, String engine) {
@@ -189,6 +194,20 @@ public final class Catalog {
     return referenced == null || !referenced.isEmpty();
   }
 
+  /** The tables whose foreign keys refer to this one. */
+  public List<TableName> children(TableName given) throws SQLException {
+    TableName name = stored(given);
+    return children(name, references(name.database(), singletonList(name.name())));
+  }
+
+  private static List<TableName> children(TableName name, List<List<@Nullable String>> references) {
+    return references.stream()
+        .filter(
+            row -> new TableName(CatalogRows.text(row, 2), CatalogRows.text(row, 3)).equals(name))
+        .map(Catalog::child)
+        .collect(toList());
+  }
+
   /** The foreign keys from these tables, and those to them. */
   private List<List<@Nullable String>> references(String database, List<String> tables)
       throws SQLException {
@@ -209,17 +228,15 @@ public final class Catalog {
   private @Nullable List<List<String>> referencedColumns(
       TableName name, List<List<@Nullable String>> references) throws SQLException {
     List<List<String>> referenced = new ArrayList<>();
-    for (List<@Nullable String> row : references) {
-      if (new TableName(CatalogRows.text(row, 2), CatalogRows.text(row, 3)).equals(name)) {
-        String text = showCreate(child(row));
-        if (text == null) {
-          return null;
-        }
-        new TableDefinition(text)
-            .foreignKeys(child(row)).stream()
-                .filter(key -> stored(key.parent).equals(name))
-                .forEach(key -> referenced.add(key.parentColumns));
+    for (TableName child : children(name, references)) {
+      String text = showCreate(child);
+      if (text == null) {
+        return null;
       }
+      new TableDefinition(text)
+          .foreignKeys(child).stream()
+              .filter(key -> stored(key.parent).equals(name))
+              .forEach(key -> referenced.add(key.parentColumns));
     }
     return referenced;
   }

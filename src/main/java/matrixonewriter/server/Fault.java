@@ -178,6 +178,11 @@ public enum Fault {
         || code == 20701;
   }
 
+  /** Whether the server will not take a statement as it is written, whoever sends it and when. */
+  public static boolean isRefusal(SQLException error) {
+    return of(error) != TRANSIENT && of(error) != DENIED;
+  }
+
   public boolean isBadRow() {
     return this == DUPLICATE_KEY || this == FOREIGN_KEY || this == BAD_VALUE;
   }

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 import matrixonewriter.config.TableName;
 
 /** Shows that a node stores commits by committing an empty table, which is then there to drop. */
-final class TrialTables {
+public final class TrialTables {
   private static final String PREFIX = "datax_trial_";
 
   /** A trial takes milliseconds, so an older table is one that a killed job left. */
@@ -28,15 +28,19 @@ final class TrialTables {
     this.database = database;
   }
 
+  /** For any table that is made only to be dropped. */
+  public static TableName newName(String database) {
+    return new TableName(
+        database,
+        PREFIX
+            + System.currentTimeMillis()
+            + "_"
+            + Integer.toHexString(ThreadLocalRandom.current().nextInt()));
+  }
+
   /** Gives false if no table can be made, and throws a transient error if it was not stored. */
   boolean prove(TargetConnection connection, ServerInfo server) throws SQLException {
-    TableName name =
-        new TableName(
-            database,
-            PREFIX
-                + System.currentTimeMillis()
-                + "_"
-                + Integer.toHexString(ThreadLocalRandom.current().nextInt()));
+    TableName name = newName(database);
     boolean temporary = server.dialect.has(Trait.STORES_TEMPORARY_TABLES);
     if (!allowed || !create(connection, name, temporary)) {
       return false;

@@ -2,19 +2,17 @@ package matrixonewriter.source;
 
 import static java.util.Collections.singletonList;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toList;
 
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
+import java.util.function.BiConsumer;
 import matrixonewriter.config.Lists;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
@@ -91,60 +89,44 @@ public final class Snapshot implements AutoCloseable {
     watched.learnSessionId();
   }
 
-  /** The tables with these names, or all tables for an empty list. */
-  public List<SourceTable> tables(List<String> wanted) {
+  /** Where a table's bare name is looked up. */
+  public String homeSchema() {
     String schema = use(connection -> connection.catalog().currentSchema());
     if (schema.isEmpty()) {
       throw new WriterException("--from names no database, or no schema that exists");
     }
-    List<String> all = use(connection -> connection.catalog().tableNames(schema));
-    if (all.isEmpty()) {
-      throw new WriterException("the source has no table in " + schema + " that this user may see");
-    }
-    List<TableName> names = new ArrayList<>();
-    Set<String> known = new HashSet<>(all);
-    for (String name : new LinkedHashSet<>(wanted.isEmpty() ? all : wanted)) {
-      if (!known.contains(name)) {
-        throw new WriterException(
-            "the source has no table '" + name + "'; it has " + String.join(", ", all));
-      }
-      names.add(new TableName(schema, name));
-    }
+    return schema;
+  }
+
+  /** Describes tables of one schema. Each that cannot be described goes to {@code failed}. */
+  public List<SourceTable> describe(
+      List<TableName> names, BiConsumer<TableName, WriterException> failed) {
     if (use(connection -> connection.catalog().hidesTruncate())) {
       names.stream()
           .filter(name -> use(connection -> connection.catalog().hasRows(name)))
           .forEach(hadRows::add);
     }
     List<SourceTable> tables = new ArrayList<>();
-    Lists.partition(names, CatalogQuery.MOST_TABLES).forEach(some -> tables.addAll(describe(some)));
+    Lists.partition(names, CatalogQuery.MOST_TABLES)
+        .forEach(some -> describe(some, tables, failed));
     return tables;
   }
 
-  private List<SourceTable> describe(List<TableName> names) {
+  private void describe(
+      List<TableName> names,
+      List<SourceTable> tables,
+      BiConsumer<TableName, WriterException> failed) {
     try {
-      return use(connection -> connection.catalog().describeForReading(names));
+      tables.addAll(use(connection -> connection.catalog().describeAll(names)));
     } catch (StaleSnapshotException e) {
       throw e;
     } catch (WriterException e) {
-      // One at a time, to name the table at fault.
-      return names.stream()
-          .map(name ->
-              inspect(
-                  name.name(),
-                  connection ->
-                      connection.catalog().describeForReading(singletonList(name)).get(0)))
-          .collect(toList());
-    }
-  }
-
-  /** Any failure names the table. */
-  public SourceTable inspect(String table, Work<SourceTable> work) {
-    try {
-      return use(work);
-    } catch (StaleSnapshotException e) {
-      throw e;
-    } catch (WriterException e) {
-      throw new WriterException(table, e);
+      if (names.size() == 1) {
+        failed.accept(names.get(0), e);
+      } else {
+        // One at a time, to find the table at fault.
+        names.forEach(name -> describe(singletonList(name), tables, failed));
+      }
     }
   }
 
@@ -169,6 +151,7 @@ public final class Snapshot implements AutoCloseable {
   public <T> T use(Work<T> work) {
     turns.acquireUninterruptibly();
     WatchedConnection watched = idle.poll();
+    long steps = watched == null ? -1 : watched.connection.steps();
     try {
       WriterException end = ended;
       if (end != null) {
@@ -189,7 +172,7 @@ public final class Snapshot implements AutoCloseable {
       watched = null;
       throw failure;
     } finally {
-      giveBack(watched);
+      giveBack(watched, steps);
       turns.release();
     }
   }
@@ -211,10 +194,12 @@ public final class Snapshot implements AutoCloseable {
     }
   }
 
-  private void giveBack(@Nullable WatchedConnection watched) {
+  private void giveBack(@Nullable WatchedConnection watched, long stepsBefore) {
     if (watched != null) {
       try {
-        watched.connection.execute("ROLLBACK TO " + SAVEPOINT);
+        if (watched.connection.steps() != stepsBefore) {
+          watched.connection.execute("ROLLBACK TO " + SAVEPOINT);
+        }
         idle.add(watched);
       } catch (SQLException e) {
         lose(watched, new StaleSnapshotException("the source's connection was lost", e));

@@ -58,6 +58,11 @@ public final class Source {
         : " Check the server's certificate, and the TLS options in --from.";
   }
 
+  /** What tells this source from any other. */
+  public String identity(String homeSchema) {
+    return engine.identity(toString(), homeSchema);
+  }
+
   /** The URL without its options. */
   @Override
   public String toString() {

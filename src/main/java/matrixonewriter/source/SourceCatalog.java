@@ -1,6 +1,8 @@
 package matrixonewriter.source;
 
 import static java.util.stream.Collectors.toList;
+import static matrixonewriter.schema.TypeKind.TEXT;
+import static matrixonewriter.schema.TypeKind.VARCHAR;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -21,6 +23,8 @@ import matrixonewriter.server.Fault;
  * Describes a source's tables. Each engine supplies the queries, and this puts their rows together.
  */
 public abstract class SourceCatalog {
+  private static final int LONGEST_VARCHAR = 65_535;
+
   protected final SourceConnection source;
 
   protected SourceCatalog(SourceConnection source) {
@@ -33,19 +37,60 @@ public abstract class SourceCatalog {
   /** The table that a job file names in SQL. */
   public abstract TableName resolve(String written) throws SQLException;
 
-  /** What the schema holds besides its tables, each as in "view sales". */
-  public abstract List<String> otherObjects(String schema) throws SQLException;
+  /** What the schema holds besides its tables and views, and what this user cannot see of that. */
+  public abstract List<Finding> otherObjects(String schema) throws SQLException;
+
+  /** The source's own DDL for something that was not copied, or empty text. */
+  public abstract String definition(Finding leftover) throws SQLException;
 
   public abstract SourceTable describe(TableName name) throws SQLException;
 
-  /** Gives each column whose type declares no size the one that its values need. */
-  public SourceTable measure(SourceTable table) throws SQLException {
+  public abstract SourceView view(TableName name) throws SQLException;
+
+  /** Adds what only the table's values tell, such as the size of a number that declares none. */
+  public abstract SourceTable measure(SourceTable table) throws SQLException;
+
+  /** Finds the text columns that can become a VARCHAR, which an index needs. */
+  public SourceTable measureIndexedTexts(SourceTable table) throws SQLException {
+    List<String> fitting = new ArrayList<>();
+    for (Column column : table.table.columns) {
+      if (column.type.is(TEXT, VARCHAR)
+          && (column.type.is(TEXT) || column.type.size < 0)
+          && table.indexes.stream().anyMatch(index -> index.columns.contains(column.name))
+          && !hasRow(table, column, "OCTET_LENGTH(%s) > " + LONGEST_VARCHAR)) {
+        fitting.add(column.name);
+      }
+    }
+    return table.with(parts -> parts.shortTexts = fitting);
+  }
+
+  /** Whether some row meets the condition, in which %s stands for the column. */
+  protected boolean hasRow(SourceTable table, Column column, String condition) throws SQLException {
+    return !source
+        .query(
+            "SELECT 1"
+                + table.fromWhere()
+                + condition.replace("%s", source.engine.sql().quote(column.name))
+                + " LIMIT 1")
+        .isEmpty();
+  }
+
+  /** Tables of one schema. */
+  protected List<SourceTable> describeAll(List<TableName> names) throws SQLException {
+    List<SourceTable> tables = new ArrayList<>();
+    for (TableName name : names) {
+      tables.add(describe(name));
+    }
+    return tables;
+  }
+
+  /** For a command, which can also read what a DataX reader cannot. */
+  protected SourceTable forReading(SourceTable table) throws SQLException {
     return table;
   }
 
-  /** Tables of one schema, for a command, which can also read what a DataX reader cannot. */
-  protected abstract List<SourceTable> describeForReading(List<TableName> names)
-      throws SQLException;
+  /** All that has rows but is not a table. */
+  protected abstract List<String> viewNames(String schema) throws SQLException;
 
   protected abstract List<String> tableNames(String schema) throws SQLException;
 
@@ -62,8 +107,14 @@ public abstract class SourceCatalog {
   /** A table that this user may not read counts as empty. It fails when it is read. */
   boolean hasRows(TableName name) throws SQLException {
     try {
+      SourceSql sql = source.engine.sql();
       return !source
-          .query("SELECT 1 FROM " + source.engine.sql().quote(name.name()) + " LIMIT 1")
+          .query(
+              "SELECT 1 FROM "
+                  + sql.quote(name.database())
+                  + "."
+                  + sql.quote(name.name())
+                  + " LIMIT 1")
           .isEmpty();
     } catch (SQLException e) {
       if (Fault.of(e) != Fault.DENIED) {
@@ -74,59 +125,67 @@ public abstract class SourceCatalog {
   }
 
   /**
-   * {@code indexRows} has, for each column of each index in order: the index; PRIMARY, UNIQUE,
-   * PLAIN or else what is special about it; and the column.
+   * {@code indexRows} has, for each column of each index in order: the index; PRIMARY, UNIQUE or
+   * PLAIN; the column; and what is special about the index, if anything is.
    */
-  protected static SourceTable assemble(
+  protected SourceTable.Parts assemble(
       TableName name,
+      String from,
       List<Column> columns,
       List<List<String>> indexRows,
-      List<ForeignKey> foreignKeys,
-      List<String> otherFeatures,
-      SourceTable.Storage storage)
+      List<ForeignKey> foreignKeys)
       throws SQLException {
     if (columns.isEmpty()) {
       throw new SQLException("table " + name.name() + " has no column that this user may see");
     }
-    List<String> omitted = new ArrayList<>(otherFeatures);
     List<Index> keys = new ArrayList<>();
-    List<Index> indexes = new ArrayList<>();
-    for (List<List<String>> parts : byName(indexRows)) {
-      String index = parts.get(0).get(0);
-      String kind = parts.get(0).get(1);
-      if (field(parts, 2).contains("")) {
-        omitted.add("index " + index + " on an expression");
+    SourceTable.Parts parts =
+        new SourceTable.Parts(
+            new Table(name, columns, keys, foreignKeys, null, TableFeatures.NONE), from);
+    parts.syntax = source.engine.syntax();
+    for (List<List<String>> rows : byName(indexRows)) {
+      Index index = new Index(rows.get(0).get(0), field(rows, 2));
+      String kind = rows.get(0).get(1);
+      String special =
+          index.columns.contains("")
+              ? "on an expression"
+              : rows.get(0).get(3).toLowerCase(Locale.ROOT);
+      if (special.equals("fulltext")) {
+        parts.fulltextIndexes.add(index);
+      } else if (!special.isEmpty()) {
+        parts.note(
+            kind.equals("PLAIN") ? Finding.Kind.INDEX : Finding.Kind.UNIQUE_KEY,
+            index.name,
+            special);
       } else if (kind.equals("PRIMARY")) {
-        keys.add(0, new Index(Index.PRIMARY, field(parts, 2)));
-      } else if (kind.matches("UNIQUE|PLAIN")) {
-        (kind.equals("UNIQUE") ? keys : indexes).add(new Index(index, field(parts, 2)));
+        keys.add(0, new Index(Index.PRIMARY, index.columns));
       } else {
-        omitted.add(kind.toLowerCase(Locale.ROOT) + " index " + index);
+        (kind.equals("UNIQUE") ? keys : parts.indexes).add(index);
       }
     }
-    List<ForeignKey> withinSchema = new ArrayList<>();
-    for (ForeignKey key : foreignKeys) {
-      if (key.parent.database().equals(name.database())) {
-        withinSchema.add(key);
-      } else {
-        omitted.add("foreign key " + key.name + " to " + key.parent);
-      }
-    }
-    return new SourceTable(
-        new Table(name, columns, keys, withinSchema, null, TableFeatures.NONE),
-        indexes,
-        omitted,
-        storage);
+    return parts;
+  }
+
+  /** Each row has a finding's kind, its owner, its part and its detail. */
+  protected static List<Finding> findings(String schema, List<List<String>> rows) {
+    return rows.stream()
+        .map(row ->
+            new Finding(
+                Finding.Kind.valueOf(row.get(0)),
+                new TableName(schema, row.get(1)),
+                row.get(2),
+                row.get(3)))
+        .collect(toList());
   }
 
   /** Groups rows by their first value. */
-  protected static Collection<List<List<String>>> byName(List<List<String>> rows) {
+  public static Collection<List<List<String>>> byName(List<List<String>> rows) {
     Map<String, List<List<String>>> groups = new LinkedHashMap<>();
     rows.forEach(row -> groups.computeIfAbsent(row.get(0), name -> new ArrayList<>()).add(row));
     return groups.values();
   }
 
-  protected static List<String> field(List<List<String>> rows, int index) {
+  public static List<String> field(List<List<String>> rows, int index) {
     return rows.stream().map(row -> row.get(index)).collect(toList());
   }
 }

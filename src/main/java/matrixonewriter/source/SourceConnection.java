@@ -113,6 +113,11 @@ public final class SourceConnection {
     waits.lazySet(waits.get() + 1);
   }
 
+  /** Changes with each statement. */
+  long steps() {
+    return waits.get();
+  }
+
   /** A number for the wait in progress, or 0 where there is none. Any thread may ask. */
   long currentWait() {
     long count = waits.get();

@@ -8,6 +8,17 @@ import org.jspecify.annotations.Nullable;
 public interface SourceSql {
   String quote(String name);
 
+  /** The column, or what is read in its place. */
+  default String operand(Column column) {
+    return column.readAs == null ? quote(column.name) : column.readAs;
+  }
+
+  /** The condition that a date is no day of the calendar, or lies outside these whole seconds. */
+  String isBadDate(Column column, String first, String last);
+
+  /** For such a date, the nearest that is not bad. */
+  String nearestDate(Column column, String first, String last);
+
   /** Gives the column's whole value, in a spelling that a sink in UTC takes. */
   String value(Column column);
 

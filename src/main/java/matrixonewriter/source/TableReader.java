@@ -40,7 +40,7 @@ public final class TableReader {
     this.source = source;
     sql = snapshot.source.engine.sql();
     key = source.table.rowKey();
-    from = " FROM " + source.from + " t WHERE ";
+    from = source.fromWhere();
   }
 
   /** Counts the rows, and refuses them if the source would change a value on the way out. */

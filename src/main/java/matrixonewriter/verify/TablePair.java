@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toList;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import matrixonewriter.config.TableName;
@@ -71,6 +72,13 @@ public final class TablePair {
   public long scanWholeSource(long most, Consumer<Row> rows) {
     Selection selection = new Selection();
     return reader.scanWhole(selection, most, handler(selection, rows));
+  }
+
+  /** Whether the copy has just the rows whose hashes a scan of the source has summed. */
+  public boolean targetHolds(LongSummaryStatistics hashes) throws SQLException {
+    LongSummaryStatistics stored = new LongSummaryStatistics();
+    scanTarget(row -> stored.accept(row.hash));
+    return stored.getCount() == hashes.getCount() && stored.getSum() == hashes.getSum();
   }
 
   private RowHandler handler(Selection selection, Consumer<Row> rows) {

@@ -1,10 +1,12 @@
 package matrixonewriter.verify;
 
 import static java.util.Collections.emptyList;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -13,6 +15,8 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.schema.Column;
@@ -24,8 +28,11 @@ import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
 import matrixonewriter.server.StopSignal;
 import matrixonewriter.server.Threads;
+import matrixonewriter.source.Choices;
+import matrixonewriter.source.ChosenTables;
 import matrixonewriter.source.Snapshot;
 import matrixonewriter.source.Source;
+import matrixonewriter.source.SourceNames;
 import matrixonewriter.source.SourceTable;
 import matrixonewriter.source.StaleSnapshotException;
 
@@ -52,25 +59,36 @@ public final class Verifier implements AutoCloseable {
   }
 
   /**
-   * Reports on each wanted table, or on all for an empty list, as soon as it and those before it
-   * are done.
+   * Reports on each chosen table as soon as it and those before it are done. {@code choices} gives
+   * them for the source's identity.
    */
-  public void compare(List<String> wanted, Consumer<Verdict> report) {
-    List<SourceTable> tables =
+  public void compare(Function<String, Choices> choices, Consumer<Verdict> report) {
+    ChosenTables chosen =
         retry.run(
             "Reading the source's catalog",
-            () -> withSnapshot(snapshot -> snapshot.tables(wanted)));
-    Map<String, List<Column>> copies =
-        retry.run(
-            "Reading the target's catalog",
             () ->
-                target.withRollback(
-                    connection -> new Catalog(connection, target.info()).columnsByTable(database)));
+                withSnapshot(snapshot -> {
+                  String home = snapshot.homeSchema();
+                  return new ChosenTables(
+                      snapshot, home, choices.apply(source.identity(home)), target.dialect());
+                }));
+    if (chosen.tables.isEmpty() && chosen.unreadable.isEmpty()) {
+      throw new WriterException("no table is chosen; to compare a view, name it in --tables");
+    }
+    chosen.unreadable.forEach((table, why) -> report.accept(unknown(table, why)));
+    List<String> others = chosen.names.otherDatabases();
+    Map<String, Map<String, List<Column>>> copies = new HashMap<>();
+    Stream.concat(Stream.of(database), others.stream())
+        .forEach(each -> copies.put(each, columnsByTable(each)));
     ExecutorService pool =
         Executors.newFixedThreadPool(TABLES_AT_ONCE, work -> Threads.daemon("verify", work));
     try {
-      tables.stream()
-          .map(table -> CompletableFuture.supplyAsync(() -> compare(table, copies), pool))
+      chosen.tables.stream()
+          .map(table -> {
+            TableName copy = SourceNames.place(table.name, database, others);
+            return CompletableFuture.supplyAsync(
+                () -> compare(table, copy, requireNonNull(copies.get(copy.database()))), pool);
+          })
           .collect(toList())
           .forEach(verdict -> report.accept(Threads.await(verdict)));
     } finally {
@@ -78,19 +96,34 @@ public final class Verifier implements AutoCloseable {
     }
   }
 
-  private Verdict compare(SourceTable table, Map<String, List<Column>> copies) {
+  private Map<String, List<Column>> columnsByTable(String of) {
+    return retry.run(
+        "Reading the target's catalog",
+        () ->
+            target.withRollback(
+                connection -> new Catalog(connection, target.info()).columnsByTable(of)));
+  }
+
+  private static Verdict unknown(String table, WriterException why) {
+    return new Verdict(
+        table, Verdict.Kind.UNKNOWN, "could not tell: " + WriterException.describe(why));
+  }
+
+  private Verdict compare(SourceTable table, TableName place, Map<String, List<Column>> copies) {
     // MatrixOne keeps table names in lower case, and MySQL as they were given.
     String name =
-        copies.containsKey(table.name)
-            ? table.name
-            : copies.keySet().stream().filter(table.name::equalsIgnoreCase).findFirst().orElse("");
+        copies.containsKey(place.name())
+            ? place.name()
+            : copies.keySet().stream()
+                .filter(place.name()::equalsIgnoreCase)
+                .findFirst()
+                .orElse("");
     List<Column> columns = copies.get(name);
     if (columns == null) {
       return lacking(table, "such table that this user may see");
     }
     Table copy =
-        new Table(
-            new TableName(database, name), columns, emptyList(), null, null, TableFeatures.NONE);
+        new Table(place.sibling(name), columns, emptyList(), null, null, TableFeatures.NONE);
     for (String column : table.table.columnNames()) {
       if (!copy.hasColumn(column)) {
         return lacking(table, "column " + column);
@@ -112,8 +145,7 @@ public final class Verifier implements AutoCloseable {
                               copy::column))
                       .run()));
     } catch (WriterException e) {
-      return new Verdict(
-          table.name, Verdict.Kind.UNKNOWN, "could not tell: " + WriterException.describe(e));
+      return unknown(table.name, e);
     }
   }
 

@@ -21,6 +21,6 @@ public final class ServerValues {
   }
 
   public static Catalog.Entry entry(Table table) {
-    return new Catalog.Entry(table, new TableSignature(table.name, true, "", ""));
+    return new Catalog.Entry(table, new TableSignature(table.name, true, "", ""), null);
   }
 }

@@ -1,12 +1,14 @@
 package matrixonewriter.source;
 
-import static java.util.Collections.emptyList;
+import static java.util.Collections.emptyMap;
+import static java.util.Collections.emptySet;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import matrixonewriter.server.Dialect;
 import matrixonewriter.testing.SourceDb;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -72,7 +74,15 @@ class TableReaderIT {
       try (Snapshot snapshot =
           Snapshot.take(
               new Source(db.url(), SourceDb.USER, SourceDb.PASSWORD, Duration.ofMinutes(1)), 1)) {
-        TableReader reader = new TableReader(snapshot, snapshot.tables(emptyList()).get(0));
+        TableReader reader =
+            new TableReader(
+                snapshot,
+                new ChosenTables(
+                        snapshot,
+                        snapshot.homeSchema(),
+                        new Choices(emptyMap(), emptySet()),
+                        Dialect.MATRIXONE_4)
+                    .tables.get(0));
         List<String> positions = new ArrayList<>();
         reader.read(KeyRange.ALL, (row, position) -> positions.add(position.get()));
         List<Object> all = ids(reader, KeyRange.ALL);

@@ -51,6 +51,11 @@ public final class Outcome {
     return this;
   }
 
+  /** The length of a command's output, without its list of what differs. */
+  public long linesBesideDifferences() {
+    return log.lines().filter(line -> !line.matches("(Not copied|Differs): .*")).count();
+  }
+
   public Outcome assertLogs(String text) {
     assertTrue(log.contains(text), () -> "expected '" + text + "' in " + this);
     return this;

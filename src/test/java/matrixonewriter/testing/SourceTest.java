@@ -11,6 +11,8 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import matrixonewriter.server.Dialect;
+import matrixonewriter.server.Trait;
 import org.junit.jupiter.api.AfterEach;
 
 /** Gives each test a target database, and a source database once it asks for one. */
@@ -34,6 +36,29 @@ public abstract class SourceTest extends DatabaseTest {
 
   protected Outcome command(String verb, String... more) throws Exception {
     return Installation.run(verb, source, db, more);
+  }
+
+  protected void source(SourceDb.Kind kind, String... statements) throws Exception {
+    source = new SourceDb(kind, statements);
+  }
+
+  /** Runs a command that must succeed, and then finds the copy equal to the source. */
+  protected Outcome proven(String verb, String... more) throws Exception {
+    Outcome outcome = command(verb, more).assertOk(0);
+    command("verify").assertOk(0);
+    return outcome;
+  }
+
+  protected boolean targetHas(Trait trait) {
+    return Dialect.of(db.server.version).has(trait);
+  }
+
+  /** The target's tables and views, without those of the commands. */
+  protected String copiedTables() {
+    return db.rows("SHOW TABLES").stream()
+        .filter(name -> !name.startsWith("datax_migration"))
+        .sorted()
+        .collect(joining(" "));
   }
 
   /** Starts a command whose output is not needed. */

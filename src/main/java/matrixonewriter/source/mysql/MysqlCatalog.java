@@ -1,23 +1,34 @@
 package matrixonewriter.source.mysql;
 
-import static java.util.Arrays.asList;
 import static java.util.Collections.emptyList;
 import static java.util.Collections.singletonList;
 import static java.util.stream.Collectors.toList;
+import static matrixonewriter.schema.TypeKind.ENUM;
 
+import java.math.BigInteger;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import matrixonewriter.config.TableName;
+import matrixonewriter.schema.Check;
 import matrixonewriter.schema.Column;
+import matrixonewriter.schema.DataType;
+import matrixonewriter.schema.ForeignKey;
+import matrixonewriter.schema.Index;
 import matrixonewriter.schema.TableDefinition;
 import matrixonewriter.server.CatalogQuery;
+import matrixonewriter.server.Fault;
 import matrixonewriter.server.Sql;
+import matrixonewriter.source.Finding;
 import matrixonewriter.source.SourceCatalog;
 import matrixonewriter.source.SourceConnection;
 import matrixonewriter.source.SourceTable;
+import matrixonewriter.source.SourceView;
 import matrixonewriter.source.StaleSnapshotException;
 
 /** Reads the catalog of MySQL 5.7 or later, or of MariaDB. */
@@ -25,10 +36,9 @@ final class MysqlCatalog extends SourceCatalog {
   private static final String CREATED_AT = "UNIX_TIMESTAMP(create_time)";
   private static final String IS_TABLE = "table_type IN ('BASE TABLE', 'SYSTEM VERSIONED')";
   private static final Pattern NEXT_NUMBER = Pattern.compile("(?m)^(\\).*?) AUTO_INCREMENT=\\d+");
-
-  private static final Pattern CHECK = Pattern.compile("CONSTRAINT `.*` CHECK .*");
-  private static final Pattern PREFIX_KEY = Pattern.compile("(PRIMARY|UNIQUE) KEY .*`\\(\\d+\\).*");
-  private static final Pattern PARTITIONING = Pattern.compile("(/\\*!\\d+ )?PARTITION BY .*");
+  private static final Pattern PREFIX_KEY =
+      Pattern.compile("(?m)^ *(?:PRIMARY KEY|UNIQUE KEY `(.*?)`) \\(.*`\\(\\d+\\)");
+  private static final Pattern VERSIONED = Pattern.compile("(?m)^\\) .*WITH SYSTEM VERSIONING");
 
   MysqlCatalog(SourceConnection source) {
     super(source);
@@ -46,51 +56,63 @@ final class MysqlCatalog extends SourceCatalog {
 
   @Override
   protected List<String> tableNames(String schema) throws SQLException {
+    return names(schema, IS_TABLE);
+  }
+
+  @Override
+  protected List<String> viewNames(String schema) throws SQLException {
+    return names(schema, "table_type = 'VIEW'");
+  }
+
+  private List<String> names(String schema, String condition) throws SQLException {
     return source.values(
         "SELECT table_name FROM information_schema.tables WHERE table_schema = ? AND "
-            + IS_TABLE
+            + condition
             + " ORDER BY table_name",
         schema);
   }
 
   @Override
-  public List<String> otherObjects(String schema) throws SQLException {
-    List<String> objects = new ArrayList<>();
-    for (String sql :
-        asList(
-            "LOWER(table_type), table_name FROM information_schema.tables WHERE NOT ("
-                + IS_TABLE
-                + ") AND table_schema",
-            "'trigger', trigger_name FROM information_schema.triggers WHERE trigger_schema",
-            "LOWER(routine_type), routine_name FROM information_schema.routines WHERE routine_schema",
-            "'event', event_name FROM information_schema.events WHERE event_schema")) {
-      source
-          .query("SELECT " + sql + " = ? ORDER BY 1, 2", schema)
-          .forEach(row -> objects.add(String.join(" ", row)));
-    }
-    return objects;
+  public List<Finding> otherObjects(String schema) throws SQLException {
+    return findings(schema, new MysqlObjects(source).rows(schema));
+  }
+
+  @Override
+  public String definition(Finding leftover) throws SQLException {
+    return new MysqlObjects(source).definition(leftover);
+  }
+
+  @Override
+  public SourceView view(TableName name) throws SQLException {
+    return new SourceView(
+        field(rowsOf(name, "column_name", "columns", " ORDER BY ordinal_position"), 0),
+        String.join("", field(rowsOf(name, "view_definition", "views", ""), 0)));
   }
 
   @Override
   public SourceTable describe(TableName name) throws SQLException {
-    return describeForReading(singletonList(name)).get(0);
+    return describeAll(singletonList(name)).get(0);
   }
 
   /** The definitions are read first, so that any change during the other queries shows later. */
   @Override
-  protected List<SourceTable> describeForReading(List<TableName> names) throws SQLException {
+  protected List<SourceTable> describeAll(List<TableName> names) throws SQLException {
     List<String> definitions = new ArrayList<>();
     for (TableName name : names) {
-      definitions.add(definition(name));
+      definitions.add(definitionOrColumns(name));
     }
     Map<String, List<List<String>>> statuses =
         rowsByTable(
-            names, CREATED_AT + ", table_comment, COALESCE(data_length, 0), engine", "tables", "");
+            names,
+            CREATED_AT
+                + ", table_comment, COALESCE(data_length, 0), engine, COALESCE(table_rows, 0), table_type",
+            "tables",
+            "");
     Map<String, List<List<String>>> indexes =
         rowsByTable(
             names,
-            "index_name, CASE WHEN index_type IN ('FULLTEXT', 'SPATIAL') THEN index_type"
-                + " WHEN index_name = 'PRIMARY' THEN 'PRIMARY' WHEN non_unique = 0 THEN 'UNIQUE' ELSE 'PLAIN' END, column_name",
+            "index_name, CASE WHEN index_name = 'PRIMARY' THEN 'PRIMARY' WHEN non_unique = 0 THEN 'UNIQUE' ELSE 'PLAIN' END,"
+                + " column_name, CASE WHEN index_type IN ('FULLTEXT', 'SPATIAL') THEN index_type END",
             "statistics",
             " ORDER BY index_name, seq_in_index");
     Map<String, List<List<String>>> columns =
@@ -107,47 +129,150 @@ final class MysqlCatalog extends SourceCatalog {
               definitions.get(tables.size()),
               status.get(0),
               indexes.getOrDefault(name.name(), emptyList()),
-              new MysqlColumns(source, name).of(columns.getOrDefault(name.name(), emptyList()))));
+              columns.getOrDefault(name.name(), emptyList())));
     }
     return tables;
   }
 
-  private static SourceTable describe(
+  private SourceTable describe(
       TableName name,
-      String definition,
+      String text,
       List<String> status,
       List<List<String>> indexRows,
-      List<Column> columns)
+      List<List<String>> columnRows)
       throws SQLException {
-    SourceTable.Storage storage =
-        new SourceTable.Storage(
-            Sql.name(name),
-            status.get(1),
-            definition + status.get(0),
-            Long.parseLong(status.get(2)),
-            status.get(3).matches("(?i)InnoDB|RocksDB|TokuDB"));
+    boolean view = status.get(5).equals("VIEW");
+    TableDefinition definition = text.startsWith("CREATE TABLE") ? new TableDefinition(text) : null;
+    MysqlColumns columns = new MysqlColumns(source, name);
     // SHOW CREATE TABLE needs only SELECT, where MySQL 5.7's list of foreign keys needs more.
-    return assemble(
-        name,
-        columns,
-        indexRows,
-        new TableDefinition(definition).foreignKeys(name),
-        otherFeatures(definition),
-        storage);
+    SourceTable.Parts parts =
+        assemble(
+            name,
+            Sql.name(name),
+            view ? MysqlColumns.ofView(columnRows) : columns.of(columnRows, definition),
+            indexRows,
+            definition == null ? grantedForeignKeys(name) : definition.foreignKeys(name));
+    parts.version = version(text, status);
+    parts.comment = view ? "" : status.get(1);
+    parts.bytes = Long.parseLong(status.get(2));
+    parts.estimatedRows = Long.parseLong(status.get(4));
+    parts.hasSnapshots = view || status.get(3).matches("(?i)InnoDB|RocksDB|TokuDB");
+    if (definition != null) {
+      addDefinition(parts, text, definition);
+    } else if (!view) {
+      parts.mayHideColumns = true;
+      parts.note(
+          Finding.Kind.UNSEEN,
+          "",
+          "with grants on columns alone, MySQL hides a table's other columns with their foreign keys, its checks and its expressions");
+      addNextNumber(parts);
+    }
+    return new SourceTable(parts);
+  }
+
+  private static void addDefinition(
+      SourceTable.Parts parts, String text, TableDefinition definition) {
+    parts.checks.addAll(definition.namedChecks());
+    Map<String, String> clauses = definition.columnClauses();
+    for (Column column : parts.table.columns) {
+      String clause = clauses.getOrDefault(column.name.toLowerCase(Locale.ROOT), "");
+      // MariaDB leaves a check in its column's clause.
+      String check = TableDefinition.bracketedAfter("CHECK", clause);
+      if (check != null) {
+        parts.checks.add(new Check(parts.name + "_" + column.name + "_check", check, ""));
+      }
+      if (clause.matches("[^']* INVISIBLE\\b(?s:.*)")) {
+        parts.note(Finding.Kind.TYPE, column.name, "no longer invisible");
+      }
+    }
+    for (Matcher key = PREFIX_KEY.matcher(text); key.find(); ) {
+      parts.note(
+          Finding.Kind.KEY_RULE,
+          Objects.toString(key.group(1), Index.PRIMARY),
+          "whole values count, and not just their start");
+    }
+    if (definition.partitioning() != null) {
+      parts.note(Finding.Kind.TABLE_FEATURE, "", "partitioning");
+    }
+    if (VERSIONED.matcher(text).find()) {
+      parts.note(Finding.Kind.TABLE_FEATURE, "", "the history of its rows");
+    }
+  }
+
+  /** Those on the columns that the user may read. */
+  private List<ForeignKey> grantedForeignKeys(TableName name) throws SQLException {
+    List<ForeignKey> keys = new ArrayList<>();
+    for (List<List<String>> parts :
+        byName(
+            source.query(
+                "SELECT k.constraint_name, column_name, referenced_table_schema, k.referenced_table_name, referenced_column_name, delete_rule, update_rule"
+                    + " FROM information_schema.key_column_usage k JOIN information_schema.referential_constraints r"
+                    + " ON r.constraint_schema = k.table_schema AND r.table_name = k.table_name AND r.constraint_name = k.constraint_name"
+                    + " WHERE k.table_schema = ? AND k.table_name = ? AND referenced_column_name IS NOT NULL ORDER BY 1, ordinal_position",
+                name.database(),
+                name.name()))) {
+      List<String> first = parts.get(0);
+      keys.add(
+          new ForeignKey(
+              first.get(0),
+              field(parts, 1),
+              new TableName(first.get(2), first.get(3)),
+              field(parts, 4),
+              ForeignKey.Rule.of(first.get(5)),
+              ForeignKey.Rule.of(first.get(6))));
+    }
+    return keys;
+  }
+
+  /** MySQL 8 would answer from statistics that can be a day old. */
+  private void addNextNumber(SourceTable.Parts parts) throws SQLException {
+    for (Column column : parts.table.columns) {
+      if (column.autoIncrement) {
+        source.execute("/*!80003 SET SESSION information_schema_stats_expiry = 0 */");
+        String next =
+            rowsOf(parts.table.name, "COALESCE(auto_increment, 1)", "tables", "").get(0).get(0);
+        source.execute("/*!80003 SET SESSION information_schema_stats_expiry = DEFAULT */");
+        parts.replace(column.toBuilder().nextNumber(new BigInteger(next)).build());
+      }
+    }
+  }
+
+  /** Outside a strict mode, MySQL stores a blank for a value that is none of an ENUM's labels. */
+  @Override
+  public SourceTable measure(SourceTable table) throws SQLException {
+    SourceTable measured = table;
+    for (Column column : table.table.columns) {
+      if (column.type.is(ENUM) && hasRow(table, column, "%s = 0")) {
+        List<String> labels = new ArrayList<>(column.type.labels);
+        labels.add("");
+        measured = measured.retyped(column, DataType.labelled(ENUM, column.type.sql, labels));
+      }
+    }
+    return measured;
   }
 
   @Override
   protected boolean lockUnchanged(SourceTable table) throws SQLException {
     TableName name = table.table.name;
     source.query("SELECT 1 FROM " + table.from + " LIMIT 0");
-    List<List<String>> status =
-        rowsByTable(singletonList(name), CREATED_AT, "tables", "").get(name.name());
-    return status != null && table.version.equals(definition(name) + status.get(0).get(0));
+    List<List<String>> status = rowsOf(name, CREATED_AT, "tables", "");
+    return !status.isEmpty()
+        && table.version.equals(version(definitionOrColumns(name), status.get(0)));
+  }
+
+  private static String version(String definition, List<String> status) {
+    return NEXT_NUMBER.matcher(definition).replaceFirst("$1") + status.get(0);
   }
 
   @Override
   protected boolean hidesTruncate() throws SQLException {
     return source.values("SELECT version()").get(0).startsWith("5.");
+  }
+
+  private List<List<String>> rowsOf(TableName name, String fields, String view, String order)
+      throws SQLException {
+    return rowsByTable(singletonList(name), fields, view, order)
+        .getOrDefault(name.name(), emptyList());
   }
 
   private Map<String, List<List<String>>> rowsByTable(
@@ -157,26 +282,16 @@ final class MysqlCatalog extends SourceCatalog {
     return query.byTable(source.query(query.sql, query.parameters()));
   }
 
-  private static List<String> otherFeatures(String definition) {
-    List<String> features = new ArrayList<>();
-    for (String line : definition.split("\n", -1)) {
-      String clause = (line.endsWith(",") ? line.substring(0, line.length() - 1) : line).trim();
-      if (CHECK.matcher(clause).matches()) {
-        features.add(clause);
-      } else if (PREFIX_KEY.matcher(clause).matches()) {
-        features.add("the prefix lengths of " + clause);
-      } else if (PARTITIONING.matcher(clause).matches()) {
-        features.add("partitioning");
-      } else if (clause.startsWith(") ") && clause.contains("WITH SYSTEM VERSIONING")) {
-        features.add("the history of its rows");
+  /** Text that changes with the table. The definition takes a grant on the table as a whole. */
+  private String definitionOrColumns(TableName name) throws SQLException {
+    try {
+      return source.query("SHOW CREATE TABLE " + Sql.name(name)).get(0).get(1);
+    } catch (SQLException e) {
+      if (Fault.of(e) != Fault.DENIED) {
+        throw e;
       }
+      return rowsOf(name, "column_name, column_type", "columns", " ORDER BY ordinal_position")
+          .toString();
     }
-    return features;
-  }
-
-  private String definition(TableName name) throws SQLException {
-    return NEXT_NUMBER
-        .matcher(source.query("SHOW CREATE TABLE " + Sql.name(name)).get(0).get(1))
-        .replaceFirst("$1");
   }
 }

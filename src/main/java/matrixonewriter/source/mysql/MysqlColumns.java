@@ -1,6 +1,8 @@
 package matrixonewriter.source.mysql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Collections.emptyMap;
+import static java.util.stream.Collectors.toList;
 import static matrixonewriter.schema.TypeKind.FLOAT;
 import static matrixonewriter.schema.TypeKind.INSTANT;
 
@@ -9,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import matrixonewriter.config.TableName;
 import matrixonewriter.schema.Column;
 import matrixonewriter.schema.DataType;
@@ -16,6 +19,7 @@ import matrixonewriter.schema.MysqlTypes;
 import matrixonewriter.schema.TableDefinition;
 import matrixonewriter.server.Sql;
 import matrixonewriter.source.SourceConnection;
+import org.jspecify.annotations.Nullable;
 
 /** Reads one table's columns, with their defaults as the server would store them. */
 final class MysqlColumns {
@@ -31,13 +35,44 @@ final class MysqlColumns {
     this.table = table;
   }
 
-  List<Column> of(List<List<String>> rows) throws SQLException {
+  /** {@code definition} is null where the user may not read it. */
+  List<Column> of(List<List<String>> rows, @Nullable TableDefinition definition)
+      throws SQLException {
+    Map<String, String> clauses = definition == null ? emptyMap() : definition.columnClauses();
     List<Column> columns = new ArrayList<>();
     for (List<String> row : rows) {
       Column column = column(row);
+      if (definition != null) {
+        column =
+            withDefinition(
+                column, clauses.getOrDefault(column.name.toLowerCase(Locale.ROOT), ""), definition);
+      }
       columns.add(mayMisstateDefault(column) ? withStoredDefault(column) : column);
     }
     return columns;
+  }
+
+  /** A view's columns have no rules of their own. */
+  static List<Column> ofView(List<List<String>> rows) {
+    return rows.stream()
+        .map(MysqlColumns::column)
+        .map(column ->
+            Column.builder(column.name, column.type)
+                .collation(column.collation)
+                .caseBlind(column.caseBlind)
+                .build())
+        .collect(toList());
+  }
+
+  /** information_schema escapes an expression's quotes a second time. */
+  private static Column withDefinition(Column column, String clause, TableDefinition definition) {
+    String computed =
+        column.defaultExpression == null ? null : TableDefinition.bracketedAfter("DEFAULT", clause);
+    return column.toBuilder()
+        .defaultExpression(computed == null ? column.defaultExpression : computed)
+        .generation(column.generated ? TableDefinition.bracketedAfter("AS", clause) : null)
+        .nextNumber(column.autoIncrement ? definition.nextNumber() : null)
+        .build();
   }
 
   private static Column column(List<String> row) {
@@ -65,6 +100,7 @@ final class MysqlColumns {
         .defaultValue(computed ? null : given)
         .defaultExpression(computed ? given : null)
         .comment(row.get(6))
+        .caseBlind(row.get(7).endsWith("_ci"))
         .collation(row.get(7).isEmpty() ? null : row.get(7))
         .build();
   }
@@ -100,10 +136,7 @@ final class MysqlColumns {
                     + " t ON FALSE LIMIT 1) defaults")
             .get(0);
     if (row.get(0).equals("1")) {
-      return column.toBuilder()
-          .defaultValue(null)
-          .defaultExpression("which the source does not show exactly")
-          .build();
+      return column.toBuilder().defaultValue(null).defaultExpression("").build();
     }
     String value = new String(Base64.getMimeDecoder().decode(row.get(1)), UTF_8);
     return column.toBuilder()

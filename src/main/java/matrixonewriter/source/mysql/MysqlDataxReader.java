@@ -22,7 +22,6 @@ import java.sql.SQLException;
 import matrixonewriter.schema.Column;
 import matrixonewriter.schema.DataType;
 import matrixonewriter.schema.MysqlTypes;
-import matrixonewriter.server.Sql;
 import matrixonewriter.source.DataxReader;
 
 /** DataX's mysqlreader, with its driver Connector/J 5.1. */
@@ -56,7 +55,7 @@ final class MysqlDataxReader implements DataxReader {
   @Override
   public String cast(Column column) {
     DataType type = column.type;
-    String name = Sql.name(column.name);
+    String name = new MysqlSql().operand(column);
     if (type.is(YEAR) || (type.is(INTEGER) && type.size == Byte.SIZE)) {
       return name + " + 0";
     }

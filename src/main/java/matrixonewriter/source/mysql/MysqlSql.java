@@ -36,7 +36,7 @@ final class MysqlSql implements SourceSql {
 
   @Override
   public String value(Column column) {
-    String name = quote(column.name);
+    String name = operand(column);
     switch (column.type.kind) {
       case BIT:
         return name + " + 0";
@@ -52,7 +52,7 @@ final class MysqlSql implements SourceSql {
 
   @Override
   public String compared(Column column) {
-    String name = quote(column.name);
+    String name = operand(column);
     // Before 8.0.17 there is no CAST to DOUBLE.
     return column.type.is(FLOAT, DOUBLE)
         ? name + " * 1E0"
@@ -73,13 +73,34 @@ final class MysqlSql implements SourceSql {
         + ", '?', ''))";
   }
 
+  /** MySQL's own range lies within any target's. */
+  @Override
+  public String isBadDate(Column column, String first, String last) {
+    return "(YEAR(%s) * MONTH(%s) * DAY(%s) = 0 OR DAY(%s) > DAY(LAST_DAY(%s)))"
+        .replace("%s", quote(column.name));
+  }
+
+  @Override
+  public String nearestDate(Column column, String first, String last) {
+    String month = "CONCAT(LPAD(YEAR(%s), 4, '0'), '-', LPAD(GREATEST(MONTH(%s), 1), 2, '0'), '-')";
+    String day = "LEAST(GREATEST(DAY(%s), 1), DAY(LAST_DAY(CONCAT(" + month + ", '01'))))";
+    return ("IF(YEAR(%s) = 0, '"
+            + first
+            + "', CONCAT("
+            + month
+            + ", LPAD("
+            + day
+            + ", 2, '0'), SUBSTRING(%s, 11)))")
+        .replace("%s", quote(column.name));
+  }
+
   /** Labels sort by their number. */
   @Override
   public String keyPart(Column column) {
     if (column.type.is(ENUM, SET)) {
       return quote(column.name) + " + 0";
     }
-    return value(column);
+    return column.type.isDated() ? quote(column.name) : value(column);
   }
 
   /** Text goes as hexadecimal digits, so it stays text in any sql_mode. */

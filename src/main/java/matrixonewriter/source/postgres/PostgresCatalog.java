@@ -1,19 +1,21 @@
 package matrixonewriter.source.postgres;
 
+import static java.util.Collections.emptyList;
 import static matrixonewriter.schema.TypeKind.LARGE_OBJECT;
 import static matrixonewriter.schema.TypeKind.UNSIZED_DECIMAL;
 
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
 import matrixonewriter.config.TableName;
 import matrixonewriter.schema.Column;
 import matrixonewriter.schema.DataType;
-import matrixonewriter.schema.ForeignKey;
+import matrixonewriter.source.Finding;
 import matrixonewriter.source.SourceCatalog;
 import matrixonewriter.source.SourceConnection;
 import matrixonewriter.source.SourceTable;
+import matrixonewriter.source.SourceView;
+import matrixonewriter.translate.Untranslatable;
 
 /** Reads the catalog of PostgreSQL 12 or later. A table's version is its oid. */
 final class PostgresCatalog extends SourceCatalog {
@@ -47,56 +49,86 @@ final class PostgresCatalog extends SourceCatalog {
   @Override
   protected List<String> tableNames(String schema) throws SQLException {
     return source.values(
-        "SELECT relname FROM pg_class c WHERE relkind IN ('r', 'p') AND relnamespace = quote_ident(?)::regnamespace"
+        "SELECT relname FROM pg_class c WHERE relkind IN ('r', 'p') AND relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = ?)"
             + " AND NOT (relispartition AND EXISTS (SELECT FROM pg_partition_ancestors(c.oid) JOIN pg_class p"
             + " ON p.oid = relid WHERE p.oid <> c.oid AND p.relnamespace = c.relnamespace)) ORDER BY 1",
         schema);
   }
 
   @Override
-  public List<String> otherObjects(String schema) throws SQLException {
+  protected List<String> viewNames(String schema) throws SQLException {
     return source.values(
-        "WITH here AS (SELECT oid FROM pg_namespace WHERE nspname = ?)"
-            + " SELECT CASE relkind WHEN 'f' THEN 'foreign table ' ELSE 'view ' END || relname"
-            + " FROM pg_class, here WHERE relkind IN ('v', 'm', 'f') AND relnamespace = here.oid"
-            + " UNION SELECT 'trigger ' || tgname || ' on ' || relname FROM pg_trigger, pg_class c, here"
-            + " WHERE c.oid = tgrelid AND NOT tgisinternal AND relnamespace = here.oid"
-            + " UNION SELECT 'rule ' || rulename FROM pg_rewrite, pg_class c, here"
-            + " WHERE c.oid = ev_class AND relkind = 'r' AND relnamespace = here.oid"
-            + " UNION SELECT 'routine ' || proname FROM pg_proc, here WHERE pronamespace = here.oid"
-            + " UNION SELECT 'schema ' || nspname FROM pg_namespace n, pg_class, here"
-            + " WHERE relnamespace = n.oid AND relkind IN ('r', 'p') AND n.oid <> here.oid"
-            + " AND nspname !~ '^(pg_|information_schema$)'"
-            + " UNION SELECT 'large objects that no column of type oid refers to' WHERE EXISTS (SELECT FROM pg_largeobject_metadata) ORDER BY 1",
+        "SELECT relname FROM pg_class c WHERE relkind IN ('v', 'm', 'f') AND NOT relispartition AND relnamespace = quote_ident(?)::regnamespace AND "
+            + PostgresObjects.notOfExtension("c")
+            + " ORDER BY 1",
         schema);
   }
 
   @Override
+  public List<Finding> otherObjects(String schema) throws SQLException {
+    return findings(schema, new PostgresObjects(source).rows(schema));
+  }
+
+  @Override
+  public String definition(Finding leftover) throws SQLException {
+    return new PostgresObjects(source).definition(leftover);
+  }
+
+  @Override
+  public SourceView view(TableName name) throws SQLException {
+    String quoted = PostgresSql.name(name);
+    if (!isTrue("SELECT relkind = 'v' FROM pg_class WHERE oid = ?::regclass", quoted)) {
+      throw new Untranslatable(
+          "it is materialized or foreign; name it in --tables to copy its rows");
+    }
+    return new SourceView(
+        source.values(
+            "SELECT attname FROM pg_attribute WHERE attrelid = ?::regclass AND attnum > 0 ORDER BY attnum",
+            quoted),
+        source.values("SELECT pg_get_viewdef(?::regclass)", quoted).get(0));
+  }
+
+  @Override
   public SourceTable describe(TableName name) throws SQLException {
-    List<List<String>> found =
-        source.query(
-            "SELECT oid, relkind, obj_description(oid, 'pg_class'), relpages::int8 * 8192 FROM pg_class"
-                + " WHERE relnamespace = quote_ident(?)::regnamespace AND relname = ?",
-            name.database(),
-            name.name());
-    List<String> row = found.get(0);
+    List<String> row =
+        source
+            .query(
+                "SELECT oid, relkind, obj_description(oid, 'pg_class'), relpages::int8 * 8192, GREATEST(reltuples, 0)::int8 FROM pg_class"
+                    + " WHERE relnamespace = quote_ident(?)::regnamespace AND relname = ?",
+                name.database(),
+                name.name())
+            .get(0);
     String oid = row.get(0);
-    List<String> features = new ArrayList<>(otherFeatures(oid));
-    String from = row.get(1).equals("r") ? withHeirs(name, oid, features) : PostgresSql.name(name);
-    return assemble(
-        name,
-        PostgresColumns.read(source, oid),
-        indexRows(oid),
-        foreignKeys(oid),
-        features,
-        new SourceTable.Storage(from, row.get(2), oid, Long.parseLong(row.get(3)), true));
+    PostgresConstraints constraints = new PostgresConstraints(source, oid);
+    SourceTable.Parts parts =
+        assemble(
+            name,
+            PostgresSql.name(name),
+            PostgresColumns.read(source, oid),
+            constraints.indexRows(),
+            emptyList());
+    constraints.addTo(parts);
+    PostgresColumns.addSequences(source, oid, parts);
+    parts.from = row.get(1).equals("r") ? withHeirs(name, oid, parts) : parts.from;
+    parts.table.columns.stream()
+        .filter(column -> PostgresTypes.isKeptAsText(column.type))
+        .forEach(column -> parts.note(Finding.Kind.TYPE, column.name, column.type + " as text"));
+    parts.comment = row.get(2);
+    parts.version = oid;
+    parts.bytes = Long.parseLong(row.get(3));
+    parts.estimatedRows = Long.parseLong(row.get(4));
+    if (row.get(1).equals("p")) {
+      constraints.addIndexesOfPartitions(parts);
+    }
+    return new SourceTable(parts);
   }
 
   /**
    * A table that inherits from this one is copied by itself if it is in the same schema, and its
    * rows must not be read twice. One in another schema is not, so its rows count as this table's.
    */
-  private String withHeirs(TableName name, String oid, List<String> omitted) throws SQLException {
+  private String withHeirs(TableName name, String oid, SourceTable.Parts parts)
+      throws SQLException {
     List<List<String>> heirs =
         source.query(
             "WITH RECURSIVE tree (oid, apart) AS (SELECT ?::oid, false UNION SELECT inhrelid,"
@@ -116,7 +148,9 @@ final class PostgresCatalog extends SourceCatalog {
       } else {
         includesHeirs = true;
         if (!heir.get(3).isEmpty()) {
-          omitted.add(
+          parts.note(
+              Finding.Kind.TABLE_FEATURE,
+              "",
               "the columns " + heir.get(3) + " of " + heir.get(2) + ", whose rows it holds");
         }
       }
@@ -126,17 +160,9 @@ final class PostgresCatalog extends SourceCatalog {
         : "ONLY " + PostgresSql.name(name);
   }
 
-  @Override
-  protected List<SourceTable> describeForReading(List<TableName> names) throws SQLException {
-    List<SourceTable> tables = new ArrayList<>();
-    for (TableName name : names) {
-      tables.add(withLargeObjects(describe(name)));
-    }
-    return tables;
-  }
-
   /** A column of type oid holds large objects, unless its values show otherwise. */
-  private SourceTable withLargeObjects(SourceTable described) throws SQLException {
+  @Override
+  protected SourceTable forReading(SourceTable described) throws SQLException {
     SourceTable table = described;
     for (Column column : table.table.columns) {
       if (column.type.sql.equals("oid") && !table.table.rowKey().contains(column)) {
@@ -181,7 +207,8 @@ final class PostgresCatalog extends SourceCatalog {
   @Override
   protected boolean lockUnchanged(SourceTable table) throws SQLException {
     String name = PostgresSql.name(table.table.name);
-    source.execute("LOCK TABLE " + name + " IN ACCESS SHARE MODE");
+    // LOCK TABLE would need a grant on the table as a whole.
+    source.execute("SELECT FROM " + name + " LIMIT 0");
     return isTrue(
         "WITH RECURSIVE root AS (SELECT ?::oid AS oid), tree AS (SELECT oid FROM root UNION SELECT inhrelid FROM pg_inherits, tree WHERE inhparent = oid)"
             + " SELECT bool_and(root.oid = ?::regclass AND relfilenode = COALESCE(pg_relation_filenode(c.oid), 0) AND (NOT relispartition"
@@ -192,67 +219,5 @@ final class PostgresCatalog extends SourceCatalog {
 
   private boolean isTrue(String sql, String... parameters) throws SQLException {
     return source.values(sql, parameters).get(0).startsWith("t");
-  }
-
-  private List<List<String>> indexRows(String oid) throws SQLException {
-    return source.query(
-        "SELECT relname, CASE WHEN indpred IS NOT NULL THEN 'partial' WHEN NOT indisvalid THEN 'invalid'"
-            + " WHEN amname NOT IN ('btree', 'hash') THEN amname::text WHEN indisprimary THEN 'PRIMARY'"
-            + " WHEN indisunique THEN 'UNIQUE' ELSE 'PLAIN' END, attname"
-            + " FROM pg_index JOIN pg_class c ON c.oid = indexrelid JOIN pg_am m ON m.oid = relam"
-            + " CROSS JOIN unnest(indkey::int2[]) WITH ORDINALITY k (number, place)"
-            + " LEFT JOIN pg_attribute ON attrelid = indrelid AND attnum = number"
-            + " WHERE place <= indnkeyatts AND indrelid = ?::oid ORDER BY relname, place",
-        oid);
-  }
-
-  private List<ForeignKey> foreignKeys(String oid) throws SQLException {
-    List<ForeignKey> keys = new ArrayList<>();
-    for (List<List<String>> parts :
-        byName(
-            source.query(
-                "SELECT conname, own.attname, nspname, relname, other.attname, confdeltype, confupdtype"
-                    + " FROM pg_constraint JOIN pg_class c ON c.oid = confrelid"
-                    + " JOIN pg_namespace n ON n.oid = relnamespace"
-                    + " CROSS JOIN unnest(conkey, confkey) WITH ORDINALITY k (child, parent, place)"
-                    + " JOIN pg_attribute own ON own.attrelid = conrelid AND own.attnum = child"
-                    + " JOIN pg_attribute other ON other.attrelid = confrelid AND other.attnum = parent"
-                    + " WHERE contype = 'f' AND conparentid = 0 AND conrelid = ?::oid ORDER BY conname, place",
-                oid))) {
-      List<String> first = parts.get(0);
-      keys.add(
-          new ForeignKey(
-              first.get(0),
-              field(parts, 1),
-              new TableName(first.get(2), first.get(3)),
-              field(parts, 4),
-              rule(first.get(5)),
-              rule(first.get(6))));
-    }
-    return keys;
-  }
-
-  private static ForeignKey.Rule rule(String code) {
-    switch (code) {
-      case "c":
-        return ForeignKey.Rule.CASCADE;
-      case "n":
-        return ForeignKey.Rule.SET_NULL;
-      case "d":
-        return ForeignKey.Rule.SET_DEFAULT;
-      default:
-        return ForeignKey.Rule.RESTRICT;
-    }
-  }
-
-  private List<String> otherFeatures(String oid) throws SQLException {
-    return source.values(
-        "WITH t AS (SELECT ?::oid AS oid) SELECT 'CONSTRAINT ' || conname || ' ' || pg_get_constraintdef(c.oid)"
-            + " FROM pg_constraint c, t WHERE contype IN ('c', 'x') AND (conrelid = t.oid"
-            + " OR contypid IN (SELECT atttypid FROM pg_attribute WHERE attrelid = t.oid))"
-            + " UNION SELECT 'partitioning' FROM pg_partitioned_table, t WHERE partrelid = t.oid"
-            + " UNION SELECT 'inheritance' FROM pg_inherits, t WHERE inhrelid = t.oid"
-            + " UNION SELECT 'row security' FROM pg_class JOIN t USING (oid) WHERE relrowsecurity ORDER BY 1",
-        oid);
   }
 }

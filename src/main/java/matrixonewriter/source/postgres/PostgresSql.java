@@ -37,7 +37,7 @@ final class PostgresSql implements SourceSql {
 
   @Override
   public String value(Column column) {
-    String name = quote(column.name);
+    String name = operand(column);
     switch (column.type.kind) {
       case INTEGER:
       case BLOB:
@@ -59,13 +59,42 @@ final class PostgresSql implements SourceSql {
 
   @Override
   public String compared(Column column) {
-    String name = quote(column.name);
+    String name = operand(column);
     if (column.type.is(ARRAY) && column.type.element == null) {
       return "array_to_json(" + name + ")";
     }
     return column.type.is(MONEY)
         ? name + "::numeric"
         : column.type.is(LARGE_OBJECT) ? "lo_get(" + name + ")" : name;
+  }
+
+  @Override
+  public String isBadDate(Column column, String first, String last) {
+    String name = quote(column.name);
+    return "("
+        + name
+        + " < '"
+        + first
+        + "' OR "
+        + name
+        + " >= timestamp '"
+        + last
+        + "' + interval '1 second')";
+  }
+
+  @Override
+  public String nearestDate(Column column, String first, String last) {
+    return "CAST(CASE WHEN "
+        + quote(column.name)
+        + " < '"
+        + first
+        + "' THEN '"
+        + first
+        + "' ELSE '"
+        + last
+        + "' END AS "
+        + column.type.sql
+        + ")";
   }
 
   /** The server fails a query whose text it cannot convert. */
