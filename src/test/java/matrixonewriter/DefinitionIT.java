@@ -16,7 +16,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a copy gets besides its rows, so that an application can run on it. */
 class DefinitionIT extends SourceTest {
@@ -45,6 +44,17 @@ class DefinitionIT extends SourceTest {
     assertTrue(nextId() > 500);
     source.execute(next.formatted(900_000));
     assertFalse(proven("sync").log.contains("generated ids"));
+    assertTrue(nextId() >= 900_000);
+  }
+
+  @Test
+  void aCounterBeyondASignedNumberHoldsUpNoOther() throws Exception {
+    mysql(
+        "CREATE TABLE huge (id BIGINT UNSIGNED AUTO_INCREMENT PRIMARY KEY) AUTO_INCREMENT = 18446744073709000000",
+        "CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, v INT)");
+    proven("migrate");
+    source.execute("ALTER TABLE t AUTO_INCREMENT = 900000");
+    proven("sync");
     assertTrue(nextId() >= 900_000);
   }
 
@@ -134,32 +144,6 @@ class DefinitionIT extends SourceTest {
             "State) VALUES (3, 'old'")) {
       assertRefused("INSERT INTO t (id, " + broken + ")");
     }
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"migrate", "sync"})
-  void aRuleThatTheRowsBreakHereIsLeftOutAndNamed(String verb) throws Exception {
-    assumeTrue(targetHas(Trait.COMPUTES_RULES));
-    mysql(
-        """
-        CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, state VARCHAR(9), is_new INT AS (IF(state = 'new', 1, 0)) STORED, twice INT AS (qty * 2) STORED, qty INT,
-          CONSTRAINT a_positive CHECK (qty > 0), CONSTRAINT known CHECK (state IN ('new', 'paid')))\
-        """,
-        "CREATE TABLE c (t INT, FOREIGN KEY (t) REFERENCES t (id))",
-        "INSERT INTO t (state, qty) VALUES ('new', 1)");
-    if (verb.equals("sync")) {
-      proven("migrate");
-    }
-    source.execute(fill("t (state, qty)", "'NEW', 1", 500));
-    proven(verb)
-        .assertLogs("t.known (some of the source's rows fail it here)")
-        .assertLogs("t.is_new (the server computes other values");
-    assertRefused("INSERT INTO t (qty) VALUES (0)");
-    assertRefused("INSERT INTO c VALUES (-1)");
-    db.execute("INSERT INTO t (qty) VALUES (4)");
-    assertEquals("8", db.text("SELECT twice FROM t WHERE qty = 4"));
-    proven("sync").assertLogs("t.known (the target's table lacks it)");
-    assertEquals("c t", copiedTables());
   }
 
   @Test

@@ -3,6 +3,7 @@ package matrixonewriter;
 import static java.util.Arrays.asList;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.util.concurrent.CompletableFuture;
@@ -193,5 +194,38 @@ class SchemaChangesIT extends SourceTest {
       assertEquals(inserted ? 1 : 0, db.count("t"));
     }
     db.execute("INSERT INTO t VALUES (-1)");
+  }
+
+  @Test
+  void aRunThatIsKilledAtEachStepLosesNoValue() throws Exception {
+    migrated(
+        SourceDb.Kind.POSTGRESQL,
+        STAFF,
+        ROWS,
+        "CREATE TABLE c (t int REFERENCES t); INSERT INTO c VALUES (1)");
+    source.execute(
+        "ALTER TABLE t RENAME pay TO wage",
+        "ALTER TABLE t ALTER id TYPE bigint, DROP name, ADD city text DEFAULT 'x'",
+        "INSERT INTO t VALUES (9876543210, 0, 0)");
+    int kills = 0;
+    for (boolean killed = true; killed; kills += killed ? 1 : 0) {
+      CountDownLatch reached = new CountDownLatch(1);
+      CountDownLatch release = new CountDownLatch(1);
+      // Each run gets one statement further.
+      try (Relay relay = holding(2, "ALTER TABLE", reached, release)) {
+        Process sync = start(through(null, relay.url(db), "sync", "--cursor", "at"));
+        await(() -> reached.getCount() == 0 || !sync.isAlive());
+        killed = reached.getCount() == 0 && kills < 8;
+        sync.destroyForcibly().waitFor();
+        release.countDown();
+      }
+    }
+    assertTrue(kills > 1);
+    proven("sync", "--cursor", "at");
+    assertEquals(
+        "a|1.50|x b|2.50|x c|3.50|x <null>|0.00|x",
+        db.text("SELECT name, wage, city FROM t ORDER BY id"));
+    assertRefused("SELECT pay FROM t");
+    assertRefused("INSERT INTO c VALUES (9)");
   }
 }

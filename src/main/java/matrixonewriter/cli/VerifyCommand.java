@@ -18,6 +18,7 @@ import matrixonewriter.migration.RememberedChoices;
 import matrixonewriter.migration.TargetDatabase;
 import matrixonewriter.migration.TargetLogin;
 import matrixonewriter.server.Fault;
+import matrixonewriter.server.Server;
 import matrixonewriter.source.Choices;
 import matrixonewriter.source.Source;
 import matrixonewriter.verify.Verdict;
@@ -79,8 +80,9 @@ final class VerifyCommand implements Callable<Integer> {
     Source from = endpoints.source();
     TargetLogin to = endpoints.target();
     Choices given = endpoints.choices();
-    try (TargetDatabase target = new TargetDatabase(to);
-        Verifier verifier = new Verifier(from, target.server(), to.database)) {
+    try (Server server = Server.connect(to.login());
+        TargetDatabase target = new TargetDatabase(to);
+        Verifier verifier = new Verifier(from, server, to.database)) {
       verifier.compare(source -> remembered(target, given, source), this::print);
     }
     List<Verdict.Kind> kinds = verdicts.stream().map(verdict -> verdict.kind).collect(toList());

@@ -1,8 +1,6 @@
 package matrixonewriter.ddl;
 
-import static java.util.Arrays.asList;
 import static java.util.Collections.emptyList;
-import static java.util.Collections.singletonList;
 import static matrixonewriter.schema.TypeKind.VARCHAR;
 
 import java.util.ArrayList;
@@ -264,7 +262,8 @@ public final class Alteration {
           && (!changes.isEmpty() || !drops.isEmpty() || differs(Entry.GENERATION, column, copy))) {
         rereads = true;
         steps.add(AlterStep.makePlain(ddl.target, copy, copy.nullable));
-        Optional.ofNullable(wanted.get(Entry.GENERATION, column.source.name))
+        Optional.ofNullable(
+                Rules.sql(ddl.rules.kept(), Finding.Kind.GENERATION, column.source.name))
             .ifPresent(sql ->
                 regenerated.add(
                     AlterStep.alter(
@@ -283,24 +282,23 @@ public final class Alteration {
           .filter(check -> isCheckChanged(check.name))
           .forEach(newChecks::add);
     }
-    // One step where it copies the table. Elsewhere a check would hold up its column's new name.
     rebuilds =
         ddl.dialect.has(Trait.ALTER_LACKS_OPTIONS) && !(oldChecks.isEmpty() && newChecks.isEmpty());
-    if (!rebuilds && !oldChecks.isEmpty()) {
+    // An old check would hold up a change of its column. Otherwise one step does, which may copy
+    // the table.
+    boolean apart = !oldChecks.isEmpty() && !changes.isEmpty();
+    if (apart) {
       steps.add(AlterStep.changeChecks(ddl.target, ddl.dialect, oldChecks, emptyList()));
     }
     steps.addAll(changes);
-    List<AlterStep> checks =
-        rebuilds || !newChecks.isEmpty()
-            ? singletonList(
-                AlterStep.changeChecks(
-                    ddl.target, ddl.dialect, rebuilds ? oldChecks : emptyList(), newChecks))
-            : emptyList();
-    if (rebuilds && !formerNames.isEmpty() && !additions.isEmpty()) {
-      // The server leaves a renamed column's old name in its checks, and then cannot add a column.
-      steps.add(AlterStep.changeChecks(ddl.target, ddl.dialect, oldChecks, emptyList()));
+    steps.addAll(additions);
+    if (!newChecks.isEmpty() || (!apart && !oldChecks.isEmpty())) {
+      steps.add(
+          AlterStep.changeChecks(
+              ddl.target, ddl.dialect, apart ? emptyList() : oldChecks, newChecks));
     }
-    asList(additions, checks, drops, regenerated).forEach(steps::addAll);
+    steps.addAll(drops);
+    steps.addAll(regenerated);
   }
 
   private boolean isCheckChanged(String name) {

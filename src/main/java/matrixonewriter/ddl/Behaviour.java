@@ -7,6 +7,7 @@ import static matrixonewriter.schema.TypeKind.DOUBLE;
 import static matrixonewriter.schema.TypeKind.ENUM;
 import static matrixonewriter.schema.TypeKind.FLOAT;
 import static matrixonewriter.schema.TypeKind.GEOMETRY;
+import static matrixonewriter.schema.TypeKind.INTEGER;
 import static matrixonewriter.schema.TypeKind.JSON;
 import static matrixonewriter.schema.TypeKind.LARGE_OBJECT;
 import static matrixonewriter.schema.TypeKind.MONEY;
@@ -137,7 +138,9 @@ public final class Behaviour {
   }
 
   private static String plain(DataType copy) {
-    return copy.is(VARCHAR, TEXT) ? "text" : copy.isBinary() ? "bytes" : copy.toString();
+    return copy.is(VARCHAR, TEXT)
+        ? "text"
+        : copy.isBinary() ? "bytes" : copy.is(INTEGER) ? "an integer" : copy.toString();
   }
 
   private boolean isCaseBlind(List<String> columns) {

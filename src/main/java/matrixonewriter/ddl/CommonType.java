@@ -19,6 +19,7 @@ import static matrixonewriter.schema.TypeKind.VARCHAR;
 
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import matrixonewriter.schema.DataType;
@@ -60,7 +61,8 @@ final class CommonType {
     if (first.is(ENUM) && second.is(ENUM)) {
       Set<String> labels = new LinkedHashSet<>(second.labels);
       labels.addAll(first.labels);
-      return first.labels.containsAll(labels)
+      // A rule knows a label by its position at the source.
+      return Collections.indexOfSubList(first.labels, second.labels) == 0
           ? first
           : types.of(DataType.labelled(ENUM, "", new ArrayList<>(labels)));
     }

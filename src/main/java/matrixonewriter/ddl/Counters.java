@@ -93,10 +93,17 @@ public final class Counters {
             "tables",
             "");
     Map<String, BigInteger> counters = new HashMap<>();
-    query
-        .byTable(connection.query(query.sql, (Object[]) query.parameters()))
-        .forEach(
-            (name, rows) -> counters.put(name, new BigInteger(String.valueOf(rows.get(0).get(0)))));
+    try {
+      query
+          .byTable(connection.query(query.sql, (Object[]) query.parameters()))
+          .forEach((name, rows) ->
+              counters.put(name, new BigInteger(String.valueOf(rows.get(0).get(0)))));
+    } catch (SQLException e) {
+      // One counter beyond a signed BIGINT fails the query.
+      if (e.getErrorCode() != Fault.OUT_OF_RANGE) {
+        throw e;
+      }
+    }
     return counters;
   }
 

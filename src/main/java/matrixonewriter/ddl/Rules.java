@@ -1,5 +1,6 @@
 package matrixonewriter.ddl;
 
+import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import java.util.ArrayList;
@@ -9,8 +10,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import matrixonewriter.schema.Column;
+import matrixonewriter.schema.DataType;
+import matrixonewriter.server.Sql;
 import matrixonewriter.source.Finding;
 import matrixonewriter.source.SourceTable;
+import matrixonewriter.translate.Scope;
 import matrixonewriter.translate.Syntax;
 import matrixonewriter.translate.Term;
 import matrixonewriter.translate.Translator;
@@ -40,11 +44,14 @@ public final class Rules {
   }
 
   private final SourceTable source;
+  private final Function<Column, DataType> types;
   private final List<Rule> all = new ArrayList<>();
   private final Set<Rule> refused = ConcurrentHashMap.newKeySet();
   private final List<Finding> findings = new CopyOnWriteArrayList<>();
 
-  Rules(SourceTable source) {
+  /** {@code types} gives each column's type in the target. */
+  Rules(SourceTable source, Function<Column, DataType> types) {
+    this.types = types;
     this.source = source;
   }
 
@@ -67,23 +74,41 @@ public final class Rules {
       add(
           kind,
           name,
-          sql.apply(
-              Translator.expression(
-                  expression,
-                  syntax,
-                  column -> column(valueColumn.isEmpty() ? column : valueColumn))));
+          sql.apply(Translator.expression(expression, syntax, new Columns(valueColumn))));
     } catch (Untranslatable e) {
       note(kind, name, e.reason());
     }
   }
 
-  private Column column(String origin) {
-    for (int place = 0; place < source.origins.size(); place++) {
-      if (source.origins.get(place).equalsIgnoreCase(origin)) {
-        return source.table.columns.get(place);
-      }
+  /** The table's own columns, as a rule sees them. */
+  private final class Columns implements Scope {
+    private final String valueColumn;
+
+    Columns(String valueColumn) {
+      this.valueColumn = valueColumn;
     }
-    throw new Untranslatable("it uses " + origin + ", which is not read");
+
+    @Override
+    public Column column(String name) {
+      String origin = valueColumn.isEmpty() ? name : valueColumn;
+      for (int place = 0; place < source.origins.size(); place++) {
+        if (source.origins.get(place).equalsIgnoreCase(origin)) {
+          return source.table.columns.get(place);
+        }
+      }
+      throw new Untranslatable("it uses " + origin + ", which is not read");
+    }
+
+    /** MatrixOne gives a rule an ENUM's position, where a query gets its label. */
+    @Override
+    public String operand(Column column) {
+      List<String> labels = types.apply(column).labels;
+      return labels.isEmpty()
+          ? Sql.name(column.name)
+          : labels.stream()
+              .map(Sql::literal)
+              .collect(joining(", ", "ELT(" + Sql.name(column.name) + ", ", ")"));
+    }
   }
 
   void note(Finding.Kind kind, String name, String detail) {
@@ -105,6 +130,11 @@ public final class Rules {
 
   public List<Rule> kept(Finding.Kind kind) {
     return kept().stream().filter(rule -> rule.kind == kind).collect(toList());
+  }
+
+  /** Whether some rule has an expression, which a server can accept and then fail to apply. */
+  public boolean hasExpressions() {
+    return kept().stream().anyMatch(rule -> rule.kind != Finding.Kind.INDEX);
   }
 
   public void leaveOut(Rule rule, String why) {

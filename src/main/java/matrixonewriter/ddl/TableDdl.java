@@ -1,7 +1,6 @@
 package matrixonewriter.ddl;
 
 import static java.util.Arrays.asList;
-import static java.util.Collections.emptyList;
 import static java.util.stream.Collectors.toList;
 import static matrixonewriter.schema.TypeKind.BLOB;
 import static matrixonewriter.schema.TypeKind.DECIMAL;
@@ -12,7 +11,6 @@ import static matrixonewriter.schema.TypeKind.TEXT;
 import static matrixonewriter.schema.TypeKind.VARCHAR;
 
 import java.math.BigInteger;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -30,10 +28,8 @@ import matrixonewriter.schema.Column;
 import matrixonewriter.schema.DataType;
 import matrixonewriter.schema.Index;
 import matrixonewriter.server.Dialect;
-import matrixonewriter.server.Fault;
 import matrixonewriter.server.Sql;
 import matrixonewriter.server.Trait;
-import matrixonewriter.server.TrialTables;
 import matrixonewriter.source.Finding;
 import matrixonewriter.source.SourceTable;
 import matrixonewriter.translate.Untranslatable;
@@ -41,11 +37,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The table that a source's table becomes in the target, and what that leaves out. */
 public final class TableDdl {
-  /** Runs a statement. */
-  public interface Runner {
-    void run(String sql) throws SQLException;
-  }
-
   /**
    * The session for these statements and for a copy's rows: instants are in UTC, an id of 0 stays
    * 0, and the source has judged the foreign keys.
@@ -56,9 +47,6 @@ public final class TableDdl {
               "SET time_zone = '+00:00'",
               "SET sql_mode = 'NO_AUTO_VALUE_ON_ZERO,STRICT_ALL_TABLES'",
               "SET foreign_key_checks = 0"));
-
-  /** MatrixOne can add its planner's whole history to a message. */
-  private static final int SHOWN_REFUSAL = 100;
 
   public final SourceTable source;
   public final TableName target;
@@ -76,7 +64,7 @@ public final class TableDdl {
     this.target = target;
     this.dialect = dialect;
     types = new TypeMapping(TargetLimits.of(dialect));
-    rules = new Rules(source);
+    rules = new Rules(source, this::type);
     Set<String> seen = new HashSet<>();
     for (Column column : source.table.columns) {
       if (column.name.isEmpty() || !seen.add(column.name.toLowerCase(Locale.ROOT))) {
@@ -221,7 +209,7 @@ public final class TableDdl {
 
   /** CREATE TABLE, without foreign keys. */
   public String create() {
-    return create(target, rules.kept());
+    return create(target, rules.kept(), false);
   }
 
   /** The same for a script, which cannot leave out what the server refuses or computes wrongly. */
@@ -230,7 +218,8 @@ public final class TableDdl {
         target,
         rules.kept(Finding.Kind.INDEX).stream()
             .filter(index -> !isFulltext(index))
-            .collect(toList()));
+            .collect(toList()),
+        false);
   }
 
   boolean isFulltext(Rules.Rule rule) {
@@ -238,7 +227,8 @@ public final class TableDdl {
         && source.fulltextIndexes.stream().anyMatch(index -> index.name.equals(rule.name));
   }
 
-  private String create(TableName name, List<Rules.Rule> included) {
+  /** A {@code trial} table's checks have no names, which MySQL wants unique in a database. */
+  String create(TableName name, List<Rules.Rule> included, boolean trial) {
     List<String> clauses = new ArrayList<>();
     for (ColumnDdl column : columns) {
       clauses.add(
@@ -253,7 +243,10 @@ public final class TableDdl {
     source.table.keys.forEach(key -> clauses.add(keyClause(key)));
     for (Rules.Rule rule : included) {
       if (!rule.kind.isOfColumn()) {
-        clauses.add(rule.kind == Finding.Kind.CHECK ? checkClause(rule) : rule.sql);
+        clauses.add(
+            rule.kind != Finding.Kind.CHECK
+                ? rule.sql
+                : trial ? "CHECK (" + rule.sql + ")" : checkClause(rule));
       }
     }
     // MatrixOne compares text as bytes whatever the collation. This makes MySQL do the same.
@@ -285,57 +278,6 @@ public final class TableDdl {
       }
     }
     return next;
-  }
-
-  /** Creates the table. If the server refuses it, each rule that it will not take is left out. */
-  public void create(Runner runner) throws SQLException {
-    try {
-      runner.run(create());
-    } catch (SQLException e) {
-      if (!Fault.isRefusal(e) || rules.kept().isEmpty() || refusal(runner, emptyList()) != null) {
-        throw e;
-      }
-      leaveOutRefused(runner, new ArrayList<>(), rules.kept());
-      runner.run(create());
-    }
-  }
-
-  /** By halves, since a table can have dozens of rules. One rule may need an earlier one. */
-  private void leaveOutRefused(Runner runner, List<Rules.Rule> taken, List<Rules.Rule> tried)
-      throws SQLException {
-    SQLException refusal =
-        refusal(runner, Stream.concat(taken.stream(), tried.stream()).collect(toList()));
-    if (refusal == null) {
-      taken.addAll(tried);
-    } else if (tried.size() == 1) {
-      rules.leaveOut(tried.get(0), refused(refusal));
-    } else {
-      leaveOutRefused(runner, taken, tried.subList(0, tried.size() / 2));
-      leaveOutRefused(runner, taken, tried.subList(tried.size() / 2, tried.size()));
-    }
-  }
-
-  /** A finding's detail. */
-  public static String refused(Throwable refusal) {
-    String said = WriterException.describe(refusal);
-    said = said.contains("error in your SQL syntax") ? "it lacks that syntax" : said;
-    return "the server refuses it: "
-        + (said.length() > SHOWN_REFUSAL ? said.substring(0, SHOWN_REFUSAL) + "..." : said);
-  }
-
-  private @Nullable SQLException refusal(Runner runner, List<Rules.Rule> included)
-      throws SQLException {
-    TableName trial = TrialTables.newName(target.database());
-    try {
-      runner.run(create(trial, included));
-    } catch (SQLException e) {
-      if (!Fault.isRefusal(e)) {
-        throw e;
-      }
-      return e;
-    }
-    runner.run("DROP TABLE " + Sql.name(trial));
-    return null;
   }
 
   /** Refuses a column that would keep fewer digits than the source does. */

@@ -5,15 +5,24 @@ import static java.util.Collections.emptyMap;
 import static java.util.Collections.singletonList;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
+import static matrixonewriter.schema.TypeKind.DECIMAL;
+import static matrixonewriter.schema.TypeKind.DOUBLE;
+import static matrixonewriter.schema.TypeKind.FLOAT;
+import static matrixonewriter.schema.TypeKind.INTEGER;
+import static matrixonewriter.schema.TypeKind.JSON;
 
+import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.ddl.AlterStep;
 import matrixonewriter.ddl.Rules;
@@ -21,9 +30,13 @@ import matrixonewriter.ddl.TableDdl;
 import matrixonewriter.schema.Column;
 import matrixonewriter.schema.Table;
 import matrixonewriter.schema.TableDefinition;
+import matrixonewriter.server.Privileges;
+import matrixonewriter.server.Sql;
 import matrixonewriter.source.Finding;
 import matrixonewriter.source.SourceTable;
 import matrixonewriter.verify.TablePair;
+import matrixonewriter.write.Rejection;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Holds a table's translated checks and generated columns against its rows. The source's rows are
@@ -50,7 +63,43 @@ final class BrokenRules {
   }
 
   /** Throws {@link Broken} if a rule may be why the server refused a row. */
-  void judge(SourceTable table, String reason, boolean staged) {
+  void judge(SourceTable table, Rejection rejection, boolean staged) {
+    judge(table, rejection.reason, staged, () -> asTable(table, rejection.values));
+  }
+
+  /** The same for the rows of a staging table, which the server refused to move. */
+  void judge(SourceTable table, SQLException refusal, TableName staging) {
+    judge(table, WriterException.describe(refusal), false, () -> Sql.name(staging));
+  }
+
+  private String asTable(SourceTable table, @Nullable Object[] values) {
+    Table copy = run.plan().stored(table.name).table;
+    StringJoiner row = new StringJoiner(", ", "(SELECT ", ") refused");
+    for (int place = 0; place < values.length; place++) {
+      Object value = values[place];
+      Column column = copy.column(table.table.columns.get(place).name);
+      String text = value instanceof String ? Sql.literal((String) value) : "NULL";
+      row.add(
+          (column.type.is(INTEGER, DECIMAL, FLOAT, DOUBLE, JSON)
+                  ? "CAST(" + text + " AS " + column.type.sql + ")"
+                  : text)
+              + " AS "
+              + Sql.name(column.name));
+    }
+    return row.toString();
+  }
+
+  private boolean failsOn(Rules.Rule generation, String rows) {
+    String query = "SELECT COUNT(" + generation.sql + ") FROM " + rows;
+    return new Privileges(run.target.server(), run.target.retry)
+            .failureOf(
+                "Trying an expression",
+                connection -> connection.atLength(patient -> patient.values(query)))
+        != null;
+  }
+
+  private void judge(
+      SourceTable table, String reason, boolean staged, Supplier<String> refusedRows) {
     Rules rules = run.plan().ddl(table).rules;
     Matcher violated = VIOLATED.matcher(reason);
     if (violated.find()) {
@@ -67,7 +116,12 @@ final class BrokenRules {
     } else if (!reason.startsWith("column ")
         && !reason.contains("uplicate")
         && !reason.startsWith("the row")) {
-      give(table, generations(table, column -> true), "the server fails to compute it: " + reason);
+      List<Rules.Rule> all = generations(table, column -> true);
+      List<Rules.Rule> failing =
+          all.stream().filter(rule -> failsOn(rule, refusedRows.get())).collect(toList());
+      // If none fails by itself, some result does not fit its column.
+      give(
+          table, failing.isEmpty() ? all : failing, "the server fails to compute it for some rows");
     }
   }
 

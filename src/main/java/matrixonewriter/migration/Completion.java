@@ -15,6 +15,7 @@ import matrixonewriter.ddl.AlterStep;
 import matrixonewriter.ddl.Alteration;
 import matrixonewriter.ddl.Behaviour;
 import matrixonewriter.ddl.Counters;
+import matrixonewriter.ddl.TableCreation;
 import matrixonewriter.ddl.TableDdl;
 import matrixonewriter.ddl.TableRecord;
 import matrixonewriter.schema.Table;
@@ -87,11 +88,9 @@ final class Completion {
       target.read(
           "Trying the DDL",
           connection -> {
-            for (String sql : databases) {
-              connection.execute(sql);
-            }
+            connection.executeAll(databases);
             for (TableDdl ddl : tables) {
-              ddl.create(connection::execute);
+              new TableCreation(ddl, connection::executeAll).create();
             }
             views.rehearse(connection);
             return true;

@@ -41,7 +41,8 @@ final class GroupCommit implements Committer.Host {
       if (Fault.of(e) == Fault.BAD_VALUE) {
         tables
             .values()
-            .forEach(table -> run.rules.judge(table.source, WriterException.describe(e), false));
+            .forEach(
+                table -> run.rules.judge(table.source, e, table.staged().sink.layout.table.name));
       }
       throw new WriterException("Changing the table failed", e);
     }

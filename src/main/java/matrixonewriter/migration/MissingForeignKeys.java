@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.ddl.TableDdl;
+import matrixonewriter.ddl.TableCreation;
 import matrixonewriter.ddl.TableRecord;
 import matrixonewriter.schema.ForeignKey;
 import matrixonewriter.schema.Table;
@@ -104,7 +104,8 @@ final class MissingForeignKeys {
         throw e;
       }
       report.findings.add(
-          new Finding(Finding.Kind.FOREIGN_KEY, owner, key.name, TableDdl.refused(e.getCause())));
+          new Finding(
+              Finding.Kind.FOREIGN_KEY, owner, key.name, TableCreation.refused(e.getCause())));
     }
   }
 

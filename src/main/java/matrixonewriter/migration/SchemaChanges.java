@@ -1,7 +1,6 @@
 package matrixonewriter.migration;
 
 import static java.util.Collections.emptyList;
-import static java.util.Collections.singletonList;
 import static java.util.Collections.singletonMap;
 import static java.util.stream.Collectors.toList;
 
@@ -18,6 +17,7 @@ import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.ddl.AlterStep;
 import matrixonewriter.ddl.Alteration;
+import matrixonewriter.ddl.TableCreation;
 import matrixonewriter.ddl.TableDdl;
 import matrixonewriter.ddl.TableRecord;
 import matrixonewriter.schema.ForeignKey;
@@ -132,7 +132,7 @@ final class SchemaChanges {
       alter(table, false);
     } else if (!isThere(table)) {
       try {
-        ddl.create(sql -> target.execute(singletonList(sql)));
+        creation(ddl).create();
       } catch (SQLException e) {
         // Another run may have created it just now.
         if (!isThere(table)) {
@@ -140,6 +140,10 @@ final class SchemaChanges {
         }
       }
     }
+  }
+
+  private TableCreation creation(TableDdl ddl) {
+    return new TableCreation(ddl, target::execute);
   }
 
   private boolean isThere(SourceTable table) {
@@ -165,6 +169,15 @@ final class SchemaChanges {
               plan.lock(connection, table.name)
                   && target.checkpoints.reopen(connection, table.name, plan.sourceIdentity));
       plan.noteReopened(table.name);
+    }
+    if (!alteration.steps.isEmpty()) {
+      target.run(
+          "Trying the rules of " + table.name,
+          () -> {
+            creation(plan.ddl(table)).tryExpressions();
+            return true;
+          });
+      alteration = plan.alterationAnew(table);
     }
     TableRecord record = alteration.record;
     for (int attempt = 1; ; attempt++) {

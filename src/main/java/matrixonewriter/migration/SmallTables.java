@@ -58,6 +58,7 @@ final class SmallTables {
         table ->
             !plan.exists(table.name)
                 && !plan.troubles.containsKey(table.name)
+                && !plan.ddl(table).rules.hasExpressions()
                 && plan.revision(table.name) == 0,
         this::copy);
   }

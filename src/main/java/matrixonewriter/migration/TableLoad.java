@@ -168,9 +168,7 @@ final class TableLoad implements WriterContext.Listener {
   public void rejected(Rejection rejection) {
     try {
       run.rules.judge(
-          source,
-          rejection.reason,
-          !sink.layout.table.name.toString().equalsIgnoreCase(table.toString()));
+          source, rejection, !sink.layout.table.name.toString().equalsIgnoreCase(table.toString()));
     } catch (BrokenRules.Broken e) {
       // Finding each further row would take a transaction or more.
       broken = e;

@@ -61,7 +61,7 @@ public final class TargetDatabase implements AutoCloseable {
     retry = new Retry(PATIENCE, server.secrets, unreachable);
   }
 
-  public Server server() {
+  Server server() {
     return server;
   }
 
@@ -140,9 +140,7 @@ public final class TargetDatabase implements AutoCloseable {
           "Changing a table",
           () ->
               atLength(connection -> {
-                for (String sql : statements) {
-                  connection.execute(sql);
-                }
+                connection.executeAll(statements);
                 return true;
               }));
     } finally {

@@ -9,7 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.ddl.TableDdl;
+import matrixonewriter.ddl.TableCreation;
 import matrixonewriter.ddl.TableRecord;
 import matrixonewriter.ddl.ViewDdl;
 import matrixonewriter.server.Fault;
@@ -123,7 +123,7 @@ final class Views {
           if (Fault.of(e) == Fault.TRANSIENT) {
             throw e;
           }
-          refusals.put(view.getKey(), TableDdl.refused(e));
+          refusals.put(view.getKey(), TableCreation.refused(e));
         }
       }
     }

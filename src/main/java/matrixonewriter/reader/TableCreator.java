@@ -1,5 +1,6 @@
 package matrixonewriter.reader;
 
+import static java.util.Collections.singletonList;
 import static java.util.stream.Collectors.toList;
 
 import java.sql.SQLException;
@@ -9,6 +10,7 @@ import matrixonewriter.ddl.Additions;
 import matrixonewriter.ddl.AlterStep;
 import matrixonewriter.ddl.Behaviour;
 import matrixonewriter.ddl.Counters;
+import matrixonewriter.ddl.TableCreation;
 import matrixonewriter.ddl.TableDdl;
 import matrixonewriter.schema.Table;
 import matrixonewriter.server.Catalog;
@@ -54,6 +56,9 @@ final class TableCreator {
       return create();
     }
     Catalog.Entry stored = ask(catalog -> catalog.entry(ddl.target));
+    if (!dryRun && !Additions.columns(ddl, stored.table).isEmpty()) {
+      new TableCreation(ddl, this::execute).tryExpressions();
+    }
     for (AlterStep step : Additions.columns(ddl, stored.table)) {
       step.run(stored, statements -> run(statements.get(0)));
     }
@@ -66,7 +71,10 @@ final class TableCreator {
     if (!ask(catalog -> catalog.hasDatabase(ddl.target.database()))) {
       run(TableDdl.createDatabase(ddl.target.database()));
     }
-    ddl.create(this::run);
+    if (!dryRun) {
+      new TableCreation(ddl, this::execute).create();
+    }
+    log(ddl.create());
     // CREATE TABLE sets all counters of a table alike.
     if (!dryRun && ddl.nextNumbers().size() > 1) {
       Table stored = ask(catalog -> catalog.describe(ddl.target));
@@ -92,17 +100,28 @@ final class TableCreator {
   }
 
   private void run(String sql) throws SQLException {
-    LOG.info("createTable {}:\n{}", dryRun ? "would run" : "runs", sql);
+    log(sql);
     if (!dryRun) {
-      inSession(connection -> connection.execute(sql));
+      execute(singletonList(sql));
     }
+  }
+
+  private void log(String sql) {
+    LOG.info("createTable {}:\n{}", dryRun ? "would run" : "runs", sql);
+  }
+
+  private void execute(List<String> statements) throws SQLException {
+    inSession(connection -> {
+      connection.useTransactions();
+      connection.executeAll(statements);
+      connection.commit();
+      return true;
+    });
   }
 
   private void inSession(TargetConnection.Work<?> work) throws SQLException {
     server.borrowForScript(connection -> {
-      for (String setting : TableDdl.SESSION) {
-        connection.execute(setting);
-      }
+      connection.executeAll(TableDdl.SESSION);
       return work.on(connection);
     });
   }

@@ -96,6 +96,12 @@ public final class TargetConnection implements AutoCloseable {
     }
   }
 
+  public void executeAll(List<String> statements) throws SQLException {
+    for (String sql : statements) {
+      execute(sql);
+    }
+  }
+
   /** Runs a statement that returns no rows, straight from its bytes, and gives its row count. */
   public long execute(SqlBuffer sql) throws SQLException {
     return timed(() -> {

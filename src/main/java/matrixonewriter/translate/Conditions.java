@@ -1,6 +1,7 @@
 package matrixonewriter.translate;
 
 import static matrixonewriter.schema.TypeKind.ARRAY;
+import static matrixonewriter.schema.TypeKind.ENUM;
 import static matrixonewriter.schema.TypeKind.GEOMETRY;
 import static matrixonewriter.schema.TypeKind.JSON;
 import static matrixonewriter.schema.TypeKind.NETWORK_ADDRESS;
@@ -51,6 +52,14 @@ final class Conditions {
     return term.sql;
   }
 
+  /** PostgreSQL orders an enumeration by its labels' places, and the target by their text. */
+  private String ordered(Expression node) {
+    if (expressions.of(node).is(ENUM)) {
+      throw Untranslatable.uses("the order of an enumeration");
+    }
+    return compared(node);
+  }
+
   private static String not(boolean negated) {
     return negated ? "NOT " : "";
   }
@@ -66,7 +75,7 @@ final class Conditions {
     }
     if (node instanceof Between) {
       Between range = (Between) node;
-      return compared(range.getLeftExpression())
+      return ordered(range.getLeftExpression())
           + " "
           + not(range.isNot())
           + "BETWEEN "
@@ -123,7 +132,10 @@ final class Conditions {
           + Term.list(elements(((Function) right).getParameters().get(0)))
           + ")";
     }
-    return operator.matches("[<>]=?|=|<>|!=|AND|OR|XOR")
+    if (operator.matches("[<>]=?")) {
+      return ordered(left) + " " + operator + " " + ordered(right);
+    }
+    return operator.matches("=|<>|!=|AND|OR|XOR")
         ? compared(left) + " " + operator + " " + compared(right)
         : null;
   }

@@ -104,7 +104,7 @@ final class Expressions {
     Column column = scope.column(masks.value(node.getColumnName()));
     String sql =
         (node.getTable() == null ? "" : name(node.getTable().getName()) + ".")
-            + Sql.name(column.name);
+            + scope.operand(column);
     // MatrixOne keeps twelve decimals of a product.
     boolean portable =
         column.type.is(INTEGER, VARCHAR, TEXT)

@@ -70,7 +70,15 @@ final class MysqlSyntax implements Syntax {
 
   @Override
   public Term operate(Term left, String operator, Term right) {
-    String sql = left.sql + " " + operator + " " + right.sql;
+    // MySQL computes in 64 bits, and MatrixOne in those of the two columns.
+    boolean narrow =
+        operator.matches("[-+*]")
+            && left.is(INTEGER)
+            && right.is(INTEGER)
+            && !right.sql.matches("\\d+")
+            && !left.sql.matches("\\d+");
+    String sql =
+        (narrow ? "CAST(" + left.sql + " AS SIGNED)" : left.sql) + " " + operator + " " + right.sql;
     return operator.matches("[-+*]") && left.is(INTEGER, DECIMAL) && right.is(INTEGER, DECIMAL)
         ? Term.portable(sql, TypeKind.DECIMAL, asList(left, right))
         : Term.of(sql, TypeKind.OTHER);

@@ -46,7 +46,7 @@ final class PostgresConstraints {
             + " FROM pg_index JOIN pg_class c ON c.oid = indexrelid JOIN pg_am m ON m.oid = relam"
             + " CROSS JOIN unnest(indkey::int2[]) WITH ORDINALITY k (number, place)"
             + " LEFT JOIN pg_attribute ON attrelid = indrelid AND attnum = number"
-            + " WHERE place <= indnkeyatts AND "
+            + " WHERE place <= indnkeyatts AND NOT indisexclusion AND "
             + condition
             + " ORDER BY relname, place",
         oid);

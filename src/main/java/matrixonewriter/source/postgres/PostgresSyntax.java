@@ -54,6 +54,10 @@ final class PostgresSyntax implements Syntax {
   private static final Pattern INTERVAL =
       Pattern.compile("(-?\\d+) (year|mon|day)s?|(\\d+):(\\d\\d):(\\d\\d)");
 
+  private static final List<String> UNITS = asList("year", "month", "day", "hour");
+  private static final List<String> UNIT_STARTS =
+      asList("%Y-01-01", "%Y-%m-01", "%Y-%m-%d", "%Y-%m-%d %H:00:00");
+
   @Override
   public String mask(String sql, Masks masks) {
     return Masks.replace(
@@ -132,6 +136,22 @@ final class PostgresSyntax implements Syntax {
     }
     if (function.matches("current_date|date")) {
       return Term.call(function, TypeKind.DATE, arguments);
+    }
+    if (function.matches("current_time|localtime")) {
+      return Term.of("CURRENT_TIME(6)", TypeKind.TIME);
+    }
+    int unit =
+        function.equals("date_trunc") && arguments.size() == 2
+            ? UNITS.indexOf(String.valueOf(arguments.get(0).text))
+            : -1;
+    if (unit >= 0) {
+      return cast(
+          Term.call(
+              "DATE_FORMAT",
+              TypeKind.TEXT,
+              asList(arguments.get(1), Term.literal(UNIT_STARTS.get(unit)))),
+          "DATETIME",
+          TypeKind.DATETIME);
     }
     if (function.equals("random") && arguments.isEmpty()) {
       return Term.of("RAND()", TypeKind.DOUBLE);
