@@ -2,7 +2,6 @@ package matrixonewriter.testing;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** Job files, and maps written in one line. */
@@ -13,11 +12,7 @@ public final class Json {
 
   /** From keys and values in turn. */
   public static Map<String, Object> map(Object... pairs) {
-    Map<String, Object> map = new LinkedHashMap<>();
-    for (int index = 0; index < pairs.length; index += 2) {
-      map.put((String) pairs[index], pairs[index + 1]);
-    }
-    return map;
+    return matrixonewriter.migration.Json.map(pairs);
   }
 
   @SuppressWarnings("unchecked")
