@@ -44,7 +44,7 @@ class TranslatorTest {
               (s !~~ 'a\\''; --'::text) => (`s` NOT LIKE 'a\\\\''; --')
               (s ~* '^a'::text) => ((REGEXP_LIKE(`s`, '^a', 'i')))
               ("a`""b" || 'x'::text) => (CONCAT(`a``"b`, 'x'))
-              concat(s, n) => CONCAT_WS('', `s`, `n`)
+              concat(s, n) => COALESCE(CONCAT_WS('', `s`, `n`), '')
               (n IS DISTINCT FROM 1) => ((NOT (`n` <=> 1)))
               (doc ->> 'k'::text) => (JSON_UNQUOTE(JSON_EXTRACT(`doc`, '$.k')))
               date_trunc('month'::text, day) => CAST(DATE_FORMAT(`day`, '%Y-%m-01') AS DATETIME)

@@ -2,7 +2,6 @@ package matrixonewriter.source.postgres;
 
 import static java.util.Arrays.asList;
 import static java.util.Collections.emptyList;
-import static java.util.stream.Collectors.toList;
 import static matrixonewriter.schema.TypeKind.ARRAY;
 import static matrixonewriter.schema.TypeKind.BLOB;
 import static matrixonewriter.schema.TypeKind.BOOLEAN;
@@ -22,10 +21,10 @@ import static matrixonewriter.schema.TypeKind.TIME;
 import static matrixonewriter.schema.TypeKind.UNSIZED_DECIMAL;
 import static matrixonewriter.schema.TypeKind.VARCHAR;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import matrixonewriter.config.TableName;
 import matrixonewriter.schema.DataType;
 import matrixonewriter.schema.TypeKind;
@@ -95,7 +94,7 @@ final class PostgresSyntax implements Syntax {
       return Term.of("CURRENT_TIMESTAMP(6)", TypeKind.INSTANT);
     }
     TypeKind first = arguments.isEmpty() ? TypeKind.OTHER : arguments.get(0).kind;
-    if (function.matches("lower|upper|replace|reverse|md5|left|right|[lr]pad|repeat|concat_ws")) {
+    if (function.matches("lower|upper|replace|reverse|md5|left|right|[lr]pad|repeat")) {
       return Term.call(function, TypeKind.TEXT, arguments);
     }
     if (function.matches("coalesce|nullif|abs|sign|mod|min|max|sum|lag|lead")) {
@@ -122,12 +121,17 @@ final class PostgresSyntax implements Syntax {
     if (function.matches("substr(ing)?") && arguments.size() > 1 && arguments.get(1).is(INTEGER)) {
       return Term.call("SUBSTRING", TypeKind.TEXT, arguments);
     }
-    if (function.equals("concat")) {
-      // It skips a NULL.
+    if (function.equals("concat")
+        || (function.equals("concat_ws") && arguments.get(0).text != null)) {
+      List<Term> parts = new ArrayList<>(arguments);
+      if (function.equals("concat")) {
+        parts.add(0, Term.literal(""));
+      }
+      // Both skip a NULL. MatrixOne 3 gives NULL where all parts are.
       return Term.call(
-          "CONCAT_WS",
+          "COALESCE",
           TypeKind.TEXT,
-          Stream.concat(Stream.of(Term.literal("")), arguments.stream()).collect(toList()));
+          asList(Term.call("CONCAT_WS", TypeKind.TEXT, parts), Term.literal("")));
     }
     if (function.equals("timezone")
         && "utc".equalsIgnoreCase(arguments.get(0).text)
