@@ -1,6 +1,7 @@
 package matrixonewriter;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import matrixonewriter.server.Dialect;
 import matrixonewriter.server.Trait;
@@ -59,13 +60,12 @@ class DefinitionFactsIT extends DatabaseTest {
   }
 
   @Test
-  void idsJumpAfterAnAlter() {
+  void theStoredCounterFromWhichARestartGoesOnIsFarAhead() {
+    assumeTrue(has(Trait.IDS_JUMP));
     db.execute(
         "CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, v INT)",
-        "INSERT INTO t (v) VALUES (1)",
-        "ALTER TABLE t ADD w INT",
-        "INSERT INTO t (v) VALUES (2)");
-    assertEquals(has(Trait.IDS_JUMP), db.count("t WHERE id = 2") == 0);
+        "INSERT INTO t (v) VALUES (1)");
+    assertEquals(10_000, db.idCounter("t"));
   }
 
   @Test

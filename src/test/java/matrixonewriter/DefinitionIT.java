@@ -56,6 +56,8 @@ class DefinitionIT extends SourceTest {
     source.execute("ALTER TABLE t AUTO_INCREMENT = 900000");
     proven("sync");
     assertTrue(nextId() >= 900_000);
+    db.execute("INSERT INTO huge VALUES (NULL)");
+    assertTrue(db.text("SELECT id FROM huge").startsWith("18446744073709"));
   }
 
   @Test

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import matrixonewriter.config.TableName;
@@ -255,11 +256,7 @@ public final class TableDdl {
         + " (\n  "
         + String.join(",\n  ", clauses)
         + "\n) COLLATE = utf8mb4_bin"
-        + nextNumbers().values().stream()
-            .min(BigInteger::compareTo)
-            .filter(next -> next.compareTo(BigInteger.ONE) > 0)
-            .map(next -> " AUTO_INCREMENT = " + next)
-            .orElse("")
+        + nextNumberOfCreate().map(next -> " AUTO_INCREMENT = " + next).orElse("")
         + ColumnDdl.comment(source.comment);
   }
 
@@ -267,6 +264,19 @@ public final class TableDdl {
     return column.plainDefault == null
         ? Rules.sql(included, Finding.Kind.DEFAULT, column.source.name)
         : column.plainDefault;
+  }
+
+  /** CREATE TABLE sets all counters alike, and MatrixOne 3 only to a signed number. */
+  private Optional<BigInteger> nextNumberOfCreate() {
+    return nextNumbers().values().stream()
+        .min(BigInteger::compareTo)
+        .filter(next -> next.compareTo(BigInteger.ONE) > 0 && next.bitLength() < Long.SIZE);
+  }
+
+  /** Whether a table that has just been created still needs {@link Counters}. */
+  public boolean createLeavesCountersLow() {
+    BigInteger set = nextNumberOfCreate().orElse(BigInteger.ONE);
+    return nextNumbers().values().stream().anyMatch(next -> next.compareTo(set) > 0);
   }
 
   /** The source's next value of each numbered column, where it is known. */

@@ -126,9 +126,8 @@ final class Completion {
 
   private void raiseCounters(SourceTable table) {
     TableDdl ddl = plan.ddl(table);
-    // CREATE TABLE sets one counter.
     boolean justCreated = !plan.exists(table.name) && !run.changes.altered.contains(table.name);
-    if (ddl.nextNumbers().size() <= (justCreated ? 1 : 0)) {
+    if (justCreated ? !ddl.createLeavesCountersLow() : ddl.nextNumbers().isEmpty()) {
       return;
     }
     Table copy = plan.stored(table.name).table;

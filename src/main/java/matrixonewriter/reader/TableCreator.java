@@ -75,8 +75,7 @@ final class TableCreator {
       new TableCreation(ddl, this::execute).create();
     }
     log(ddl.create());
-    // CREATE TABLE sets all counters of a table alike.
-    if (!dryRun && ddl.nextNumbers().size() > 1) {
+    if (!dryRun && ddl.createLeavesCountersLow()) {
       Table stored = ask(catalog -> catalog.describe(ddl.target));
       inSession(connection -> new Counters().raise(connection, ddl, stored));
     }

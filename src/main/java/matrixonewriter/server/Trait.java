@@ -71,7 +71,7 @@ public enum Trait {
   /** ALTER TABLE can neither add nor drop a CHECK, nor set AUTO_INCREMENT. */
   ALTER_LACKS_OPTIONS(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
 
-  /** After a restart or an ALTER, generated ids jump by up to 10,000. */
+  /** After a restart, and on 4.2 after an ALTER, generated ids jump by up to 10,000. */
   IDS_JUMP(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
 
   /** A table's foreign key to itself does not cascade, and SET DEFAULT acts as RESTRICT. */
