@@ -52,6 +52,19 @@
       </exclusions>
     </dependency>
     <dependency>
+      <!-- The last line for Java 8. -->
+      <groupId>io.debezium</groupId>
+      <artifactId>mysql-binlog-connector-java</artifactId>
+      <version>0.41.5</version>
+      <exclusions>
+        <!-- Seven megabytes of native code, for compressed transactions alone. -->
+        <exclusion>
+          <groupId>com.github.luben</groupId>
+          <artifactId>zstd-jni</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <!-- The driver's annotations, which only the compiler reads. -->
       <groupId>org.checkerframework</groupId>
       <artifactId>checker-qual</artifactId>

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The options that migrate and sync share. */
+/** The options of the commands that write a copy. */
 final class CopyOptions {
   private static final int MOST_PARALLEL = 64;
 
@@ -44,12 +44,33 @@ final class CopyOptions {
       description = "Write the source's DDL for all that is not copied to this file.")
   private @Nullable Path leftovers;
 
-  /** Opens both ends for the work, which tells whether all went well. Gives the exit status. */
+  /** What a command does with both ends. It tells whether all went well. */
+  interface Work {
+    boolean run(
+        Source source, TargetDatabase target, Choices choices, RunSettings settings, Report report);
+  }
+
+  /** Opens both ends and plans the tables for the work. Gives the exit status. */
   int run(String command, boolean dropRemoved, Predicate<CopyRun> work) {
-    Report report =
-        new Report(new Display(System.out, isTerminal()), Endpoints::hidePasswords, parallel);
+    return open(
+        command,
+        dropRemoved,
+        (source, target, choices, settings, report) -> {
+          try (CopyRun run = new CopyRun(source, target, choices, settings, report)) {
+            return work.test(run);
+          }
+        });
+  }
+
+  /** Gives the exit status. */
+  int open(String command, boolean dropRemoved, Work work) {
+    Report report = newReport(parallel);
     RunSettings settings = new RunSettings(command, parallel, rejectDir, leftovers, dropRemoved);
-    return endpoints.reporting(command, () -> run(settings, report, work) ? 0 : 1, report::json);
+    return endpoints.reporting(command, () -> open(settings, report, work) ? 0 : 1, report::json);
+  }
+
+  static Report newReport(int parallel) {
+    return new Report(new Display(System.out, isTerminal()), Endpoints::hidePasswords, parallel);
   }
 
   /** Java 22 to 24 have a console also where the output goes to a file. */
@@ -63,16 +84,15 @@ final class CopyOptions {
     }
   }
 
-  private boolean run(RunSettings settings, Report report, Predicate<CopyRun> work) {
+  private boolean open(RunSettings settings, Report report, Work work) {
     if (parallel < 1 || parallel > MOST_PARALLEL) {
       throw new WriterException(
           "--parallel is " + parallel + "; it must be from 1 to " + MOST_PARALLEL);
     }
     Source source = endpoints.source();
     Choices choices = endpoints.choices();
-    try (TargetDatabase target = new TargetDatabase(endpoints.target());
-        CopyRun run = new CopyRun(source, target, choices, settings, report)) {
-      return work.test(run);
+    try (TargetDatabase target = new TargetDatabase(endpoints.target())) {
+      return work.run(source, target, choices, settings, report);
     }
   }
 }

@@ -8,11 +8,15 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.TimeZone;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
 import matrixonewriter.config.Secrets;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.migration.Cutover;
 import matrixonewriter.migration.Json;
+import matrixonewriter.migration.Report;
+import matrixonewriter.migration.TargetDatabase;
 import matrixonewriter.migration.TargetLogin;
 import matrixonewriter.source.Choices;
 import matrixonewriter.source.Source;
@@ -102,6 +106,21 @@ final class Endpoints {
       json.putAll(summary.apply(failure));
       write(json);
     }
+  }
+
+  /** Runs a command that only changes the copy's state. */
+  int withTarget(String command, BiConsumer<Cutover, Source> work) {
+    Report said = CopyOptions.newReport(1);
+    return reporting(
+        command,
+        () -> {
+          Source source = source();
+          try (TargetDatabase database = new TargetDatabase(target())) {
+            work.accept(new Cutover(database, said), source);
+          }
+          return 0;
+        },
+        said::json);
   }
 
   private void write(Map<String, Object> json) {

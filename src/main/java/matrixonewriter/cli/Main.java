@@ -20,6 +20,10 @@ import picocli.CommandLine.Command;
       MigrateCommand.class,
       VerifyCommand.class,
       SyncCommand.class,
+      FollowCommand.class,
+      CutoverCommand.class,
+      ReleaseCommand.class,
+      UnsealCommand.class,
       ReplayCommand.class,
       CommandLine.HelpCommand.class,
     })

@@ -33,16 +33,7 @@ final class SyncCommand implements Callable<Integer> {
               + " an integer. Default: 60.")
   private int overlap = 60;
 
-  @Option(
-      names = "--allow-empty",
-      description = "Empty a table whose source is empty. Without this, that table fails.")
-  private boolean allowEmpty;
-
-  @Option(
-      names = "--drop-removed",
-      description =
-          "Drop the columns and tables that the source no longer gives, with their values.")
-  private boolean dropRemoved;
+  @Mixin private final RemovalOptions removals = new RemovalOptions();
 
   @Override
   public Integer call() {
@@ -51,9 +42,9 @@ final class SyncCommand implements Callable<Integer> {
     }
     return options.run(
         "sync",
-        dropRemoved,
+        removals.dropRemoved,
         run -> {
-          Sync sync = new Sync(run, new Sync.Options(cursors, overlap, allowEmpty));
+          Sync sync = new Sync(run, new Sync.Options(cursors, overlap, removals.allowEmpty));
           return options.dryRun ? sync.printDdl() : sync.run();
         });
   }

@@ -13,6 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.migration.FollowState;
 import matrixonewriter.migration.Json;
 import matrixonewriter.migration.RememberedChoices;
 import matrixonewriter.migration.TargetDatabase;
@@ -82,7 +83,8 @@ final class VerifyCommand implements Callable<Integer> {
     Choices given = endpoints.choices();
     try (Server server = Server.connect(to.login());
         TargetDatabase target = new TargetDatabase(to);
-        Verifier verifier = new Verifier(from, server, to.database)) {
+        Verifier verifier =
+            new Verifier(from, server, to.database, new FollowState(target)::awaitRound)) {
       verifier.compare(source -> remembered(target, given, source), this::print);
     }
     List<Verdict.Kind> kinds = verdicts.stream().map(verdict -> verdict.kind).collect(toList());

@@ -1,10 +1,13 @@
 package matrixonewriter.migration;
 
 import static java.util.Arrays.asList;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
 
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,7 +48,15 @@ final class Checkpoints {
       cursorColumn = row.get(5);
       cursorValue = row.get(6);
     }
+
+    /** Whether the log holds all that has changed since follow last wrote the table. */
+    boolean isFollowed() {
+      return complete && cursorColumn.equals(LOG);
+    }
   }
+
+  /** The cursor of a table that is followed. Its value is a {@link TableVersion#rows}. */
+  private static final String LOG = "(log)";
 
   private static final String SET_COMPLETE =
       " SET revision = revision + 1, complete = 1, read_at = ?";
@@ -164,5 +175,46 @@ final class Checkpoints {
       }
     }
     return true;
+  }
+
+  /** Keeps other runs off all tables until the commit, and gives the sum of their revisions. */
+  long lockAll(TargetConnection connection) throws SQLException {
+    return connection.values("SELECT revision FROM " + name + " FOR UPDATE").stream()
+        .mapToLong(revision -> Long.parseLong(requireNonNull(revision)))
+        .sum();
+  }
+
+  /** Records whole copies that are in step with the log, each under its version. */
+  void follow(TargetConnection connection, Map<String, String> versions, Instant readAt)
+      throws SQLException {
+    List<Object> parameters = new ArrayList<>(asList(readAt.getEpochSecond(), LOG));
+    versions.forEach((table, version) -> Collections.addAll(parameters, table, version));
+    parameters.addAll(versions.keySet());
+    connection.update(
+        "UPDATE "
+            + name
+            + SET_COMPLETE
+            + ", cursor_column = ?, cursor_value = CASE table_name"
+            + Sql.repeat(" WHEN ? THEN ?", versions.size(), "")
+            + " END WHERE table_name"
+            + Sql.among(versions.size()),
+        parameters.toArray());
+  }
+
+  /** For when the position moves on without the other tables. */
+  boolean unfollowAllBut(TargetConnection connection, List<String> tables) throws SQLException {
+    return 0
+        < connection.update(
+            "UPDATE "
+                + name
+                + " SET cursor_column = NULL, cursor_value = NULL WHERE cursor_column = '"
+                + LOG
+                + "'"
+                + (tables.isEmpty() ? "" : " AND NOT (table_name" + Sql.among(tables.size()) + ")"),
+            tables.toArray());
+  }
+
+  void raiseAll(TargetConnection connection) throws SQLException {
+    connection.update("UPDATE " + name + " SET revision = revision + 1 WHERE revision >= 0");
   }
 }

@@ -2,11 +2,15 @@ package matrixonewriter.migration;
 
 import static java.util.Collections.emptyList;
 import static java.util.Collections.singletonList;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toMap;
 
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
@@ -127,13 +131,47 @@ final class Completion {
   private void raiseCounters(SourceTable table) {
     TableDdl ddl = plan.ddl(table);
     boolean justCreated = !plan.exists(table.name) && !run.changes.altered.contains(table.name);
-    if (justCreated ? !ddl.createLeavesCountersLow() : ddl.nextNumbers().isEmpty()) {
-      return;
+    if (justCreated ? ddl.createLeavesCountersLow() : !ddl.nextNumbers().isEmpty()) {
+      raiseCounters(table, ddl, counters);
     }
+  }
+
+  /** To what the source says at the snapshot's present instant. */
+  void raiseCountersAnew() {
+    Map<TableName, SourceTable> numbered =
+        plan.tables.stream()
+            .filter(table -> table.table.columns.stream().anyMatch(column -> column.autoIncrement))
+            .collect(toMap(table -> table.table.name, table -> table));
+    Counters fresh = new Counters();
+    for (List<TableName> names :
+        numbered.keySet().stream().collect(groupingBy(TableName::database)).values()) {
+      for (SourceTable now :
+          plan.snapshot.describe(
+              names,
+              (name, why) -> {
+                throw why;
+              })) {
+        SourceTable table = requireNonNull(numbered.get(now.table.name));
+        SourceTable raised =
+            table.with(parts ->
+                table.table.columns.forEach(column ->
+                    parts.replace(
+                        column.toBuilder()
+                            .nextNumber(now.table.column(column.name).nextNumber)
+                            .build())));
+        raiseCounters(
+            table,
+            new TableDdl(raised, target.table(table.name), target.server().dialect(), true),
+            fresh);
+      }
+    }
+  }
+
+  private void raiseCounters(SourceTable table, TableDdl ddl, Counters known) {
     Table copy = plan.stored(table.name).table;
-    if (!counters.isKnownToBeRaised(ddl, copy)
+    if (!known.isKnownToBeRaised(ddl, copy)
         && !target.transact(
-            "Raising the next id", connection -> counters.raise(connection, ddl, copy))) {
+            "Raising the next id", connection -> known.raise(connection, ddl, copy))) {
       report.findings.add(
           new Finding(
               Finding.Kind.NUMBERS,

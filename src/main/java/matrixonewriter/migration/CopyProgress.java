@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toList;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -153,6 +154,19 @@ final class CopyProgress {
             + " END, read_at = ? WHERE table_name"
             + Sql.among(rows.size()),
         parameters.toArray());
+  }
+
+  /**
+   * For tables whose rows change from now on with no count. It shuts out any run that is copying
+   * one.
+   */
+  void leave(TargetConnection connection, Collection<String> tables) throws SQLException {
+    connection.update(
+        "UPDATE "
+            + name
+            + " SET run_id = '', resumable = 0, read_at = -1 WHERE table_name"
+            + Sql.among(tables.size()),
+        tables.toArray());
   }
 
   private void keepFirst(

@@ -1,6 +1,7 @@
 package matrixonewriter.migration;
 
 import static java.util.Collections.emptyList;
+import static java.util.Collections.emptyMap;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
@@ -14,6 +15,7 @@ import java.util.Set;
 import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.ddl.Alteration;
 import matrixonewriter.ddl.TableRecord;
@@ -21,12 +23,14 @@ import matrixonewriter.source.Choices;
 import matrixonewriter.source.ChosenTables;
 import matrixonewriter.source.Snapshot;
 import matrixonewriter.source.Source;
+import matrixonewriter.source.SourceNames;
 import matrixonewriter.source.SourceTable;
 import matrixonewriter.source.StaleSnapshotException;
+import matrixonewriter.source.TableVersion;
 
 /**
- * One run of migrate or sync. It works in passes, each over one snapshot. A table whose snapshot
- * goes stale waits for the next pass, which is like a rerun.
+ * One run of migrate or sync, or one session of follow. It works in passes, each over one snapshot.
+ * A table whose snapshot goes stale waits for the next pass, which is like a rerun.
  */
 public final class CopyRun implements AutoCloseable {
   /** So many passes in a row may get nothing done. */
@@ -49,6 +53,9 @@ public final class CopyRun implements AutoCloseable {
   private SchemaPlan plan;
   private Completion completion;
 
+  /** No newer than the plan. Only follow has them read. */
+  private Map<TableName, TableVersion> versions = emptyMap();
+
   /** Reads both ends and changes nothing. */
   public CopyRun(
       Source source, TargetDatabase target, Choices given, RunSettings settings, Report report) {
@@ -69,6 +76,7 @@ public final class CopyRun implements AutoCloseable {
 
   private void beginPass(Predicate<String> included) {
     Set<String> tables = target.tables();
+    new FollowState(target).requireOpen(tables, !settings.follows);
     Map<String, Checkpoints.Checkpoint> checkpoints = target.readCheckpoints(tables);
     for (int attempt = 1; ; attempt++) {
       snapshot = Snapshot.take(source, settings.parallel);
@@ -76,6 +84,9 @@ public final class CopyRun implements AutoCloseable {
         String home = snapshot.homeSchema();
         report.findings.setHome(home);
         choices = memory.after(given, source.identity(home), tables, checkpoints);
+        if (settings.follows) {
+          versions = snapshot.versions(SourceNames.schemas(home, choices));
+        }
         ChosenTables chosen = new ChosenTables(snapshot, home, choices, target.server().dialect());
         plan =
             new SchemaPlan(target, checkpoints, snapshot, chosen, included, settings.dropRemoved);
@@ -92,6 +103,14 @@ public final class CopyRun implements AutoCloseable {
 
   Snapshot snapshot() {
     return snapshot;
+  }
+
+  Map<TableName, TableVersion> versions() {
+    return versions;
+  }
+
+  Completion completion() {
+    return completion;
   }
 
   SchemaPlan plan() {
@@ -115,15 +134,8 @@ public final class CopyRun implements AutoCloseable {
    * well.
    */
   boolean run(Consumer<List<SourceTable>> pass) {
-    target.enter();
-    createOwnTables();
-    if (!plan.formerLabels.isEmpty()) {
-      changes.renameTables();
-      snapshot.close();
-      beginPass(table -> true);
-    }
-    RunHistory history = new RunHistory(target);
-    claimTables(history);
+    enter();
+    RunHistory history = begin();
     Set<String> names = plan.tables.stream().map(table -> table.name).collect(toSet());
     for (int fruitless = 0; ; ) {
       long before = report.progress();
@@ -139,15 +151,34 @@ public final class CopyRun implements AutoCloseable {
       }
     }
     report.failOpenTables(new WriterException("the source lost it while the command ran"));
-    report.attempt("the run", completion::run);
-    report.attempt("--leftovers", this::writeLeftovers);
+    complete();
     report.attempt(RunHistory.TABLE, () -> history.end(report.summary()));
     Summary summary = report.summary();
     summary.lines().forEach(report::say);
     return summary.succeeded();
   }
 
-  private void createOwnTables() {
+  /** Follows {@link #enter}, and comes before any table's rows. */
+  RunHistory begin() {
+    if (!plan.formerLabels.isEmpty()) {
+      changes.renameTables();
+      snapshot.close();
+      beginPass(table -> true);
+    }
+    RunHistory history = new RunHistory(target);
+    claimTables(history);
+    return history;
+  }
+
+  /** Adds all that follows the rows. */
+  void complete() {
+    report.attempt("the run", completion::run);
+    report.attempt("--leftovers", this::writeLeftovers);
+  }
+
+  /** Creates the databases, and the commands' own tables. */
+  void enter() {
+    target.enter();
     Map<String, String> missing = target.ownTables();
     missing.keySet().removeIf(plan::exists);
     if (!missing.isEmpty()) {

@@ -46,6 +46,11 @@ final class Findings {
         finding);
   }
 
+  void addAll(Findings other) {
+    home = other.home;
+    other.sorted().forEach(this::add);
+  }
+
   synchronized List<Finding> sorted() {
     return all.values().stream()
         .sorted(Comparator.comparing(finding -> finding.kind))

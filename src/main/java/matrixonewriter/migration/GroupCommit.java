@@ -99,7 +99,7 @@ final class GroupCommit implements Committer.Host {
 
   @Override
   public void mark(TargetConnection connection) throws SQLException {
-    Instant readAt = run.snapshot().takenAt;
+    Instant readAt = run.snapshot().takenAt();
     for (TableChanges table : tables.values()) {
       String name = table.source.name;
       Cursor cursor = table.cursor;

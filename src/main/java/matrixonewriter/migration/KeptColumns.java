@@ -67,6 +67,10 @@ final class KeptColumns {
         : columns.stream().map(column -> column.name).collect(toList());
   }
 
+  List<String> key() {
+    return key;
+  }
+
   /** Fills {@code wider} with the staged rows, each with the values of the row that it replaces. */
   void carry(StagedTable staged, StagedTable wider) {
     Table from = staged.sink.layout.table;

@@ -50,6 +50,15 @@ public final class Report {
     this.parallel = parallel;
   }
 
+  /** For a part of the work that has a summary of its own. */
+  Report sibling() {
+    return new Report(display, hide, parallel);
+  }
+
+  String describe(Throwable failure) {
+    return hide.apply(WriterException.describe(failure));
+  }
+
   void say(String line) {
     display.say(line);
   }

@@ -89,6 +89,7 @@ final class SchemaPlan {
     chosen.unreadable.forEach((table, why) -> troubles.put(table, new WriterException(table, why)));
     List<SourceTable> measured = new ArrayList<>();
     Set<String> taken = target.ownTables().keySet().stream().map(this::place).collect(toSet());
+    taken.add(place(FollowState.TABLE));
     for (SourceTable table : chosen.tables) {
       if (included.test(table.name)) {
         orTrouble(table, () -> measured.add(measure(table, chosen, taken)));

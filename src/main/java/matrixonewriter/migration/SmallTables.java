@@ -161,7 +161,7 @@ final class SmallTables {
     if (rows.isEmpty()) {
       return;
     }
-    Instant readAt = run.snapshot().takenAt;
+    Instant readAt = run.snapshot().takenAt();
     Map<String, Long> byName = new TreeMap<>();
     rows.forEach((table, count) -> byName.put(table.name, count));
     TargetConnection.Work<Boolean> transaction =

@@ -83,8 +83,14 @@ final class Summary {
             total(table -> table.rejected),
             tenths(seconds),
             succeeded() ? "succeeded" : "FAILED"));
-    problems.forEach((error, stopped) -> lines.add("error: " + some(stopped) + ": " + error));
+    errors().forEach(error -> lines.add("error: " + error));
     return lines;
+  }
+
+  List<String> errors() {
+    return problems.entrySet().stream()
+        .map(problem -> some(problem.getValue()) + ": " + problem.getKey())
+        .collect(toList());
   }
 
   Map<String, Object> json() {
@@ -121,7 +127,7 @@ final class Summary {
         tenths(table.seconds));
   }
 
-  private static String some(List<String> tables) {
+  static String some(List<String> tables) {
     int named = Math.min(tables.size(), NAMED_TABLES);
     return String.join(", ", tables.subList(0, named))
         + (named == tables.size() ? "" : " and " + (tables.size() - named) + " more");

@@ -225,7 +225,7 @@ final class TableChanges implements AutoCloseable {
   void report(long deleted) {
     TableResult result = run.report.of(source);
     result.deleted = Math.max(deleted, storedRows - sourceRows);
-    result.instants.add(run.snapshot().takenAt);
+    result.instants.add(run.snapshot().takenAt());
     run.report.done(source, outcome);
   }
 

@@ -174,7 +174,7 @@ final class TableCopy {
   private void finish(TableLoad load, long counted, long storedBefore) {
     load.failIfRejected();
     long rows = storedBefore + counted;
-    Instant readAt = run.snapshot().takenAt;
+    Instant readAt = run.snapshot().takenAt();
     try {
       reader.requireWhole(counted, load.written().written);
       run.rules.compare(source);

@@ -138,21 +138,25 @@ final class TableLoad implements WriterContext.Listener {
 
   void failIfRejected() {
     if (hasRejected()) {
-      throw new WriterException(
-          "rows were rejected, the first because "
-              + firstReason.get()
-              + (isAboutDate()
-                  ? ". Give --bad-dates null or --bad-dates nearest, or mend the source's rows"
-                  : ". Mend the source's rows or the target's column")
-              + ", and run again");
+      throw rejected(source, String.valueOf(firstReason.get()));
     }
   }
 
-  private boolean isAboutDate() {
+  static WriterException rejected(SourceTable source, String firstReason) {
+    return new WriterException(
+        "rows were rejected, the first because "
+            + firstReason
+            + (isAboutDate(source, firstReason)
+                ? ". Give --bad-dates null or --bad-dates nearest, or mend the source's rows"
+                : ". Mend the source's rows or the target's column")
+            + ", and run again");
+  }
+
+  private static boolean isAboutDate(SourceTable source, String reason) {
     return source.table.columns.stream()
         .anyMatch(column ->
             column.type.isDated()
-                && String.valueOf(firstReason.get())
+                && reason
                     .toLowerCase(Locale.ROOT)
                     .startsWith("column " + column.name.toLowerCase(Locale.ROOT) + " ("));
   }

@@ -46,7 +46,8 @@ public final class TargetDatabase implements AutoCloseable {
   /** Raised once the server has stayed away, so that each other table does not wait for it anew. */
   private final StopSignal unreachable = new StopSignal();
 
-  private Server server;
+  private volatile Server server;
+  private boolean entered;
 
   /** Those besides the one of --to, for other schemas of the source. */
   private volatile List<String> otherDatabases = emptyList();
@@ -93,8 +94,11 @@ public final class TargetDatabase implements AutoCloseable {
     if (!read("Looking for " + login.database, this::databaseDdl).isEmpty()) {
       ensure("Creating the database", this::databaseDdl);
     }
-    server.close();
-    server = Server.connect(login.login());
+    if (!entered) {
+      server.close();
+      server = Server.connect(login.login());
+      entered = true;
+    }
     server.noteNewTables();
   }
 

@@ -48,6 +48,13 @@ public final class Transfer {
     if (layout.dialect.has(Trait.LOAD_SKIPS_KEY_CHECK) && layout.isKeyed()) {
       connection.checkKeysAtCommit(route == Route.DIRECT);
     }
+    upload(from, to);
+  }
+
+  /**
+   * In place of {@link #begin}, for a transaction that has begun with its keys checked at commit.
+   */
+  public void upload(int from, int to) throws SQLException {
     if (route == Route.SCRATCH
         && (routes.alwaysBulk || to - from >= MIN_INSERTED_ROWS)
         && to > from) {

@@ -60,4 +60,12 @@ public final class Threads {
       throw e.getCause() instanceof RuntimeException ? (RuntimeException) e.getCause() : e;
     }
   }
+
+  public static void sleep(long millis) {
+    try {
+      Thread.sleep(Math.max(0, millis));
+    } catch (InterruptedException e) {
+      throw interrupted(e);
+    }
+  }
 }

@@ -6,7 +6,10 @@ import static java.util.Objects.requireNonNull;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.NoSuchElementException;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -17,9 +20,6 @@ import matrixonewriter.config.Lists;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.server.CatalogQuery;
-import matrixonewriter.server.Fault;
-import matrixonewriter.server.Retry;
-import matrixonewriter.server.StopSignal;
 import org.jspecify.annotations.Nullable;
 
 /** A source as it was at one instant. It lends the connections that see that instant. */
@@ -33,7 +33,6 @@ public final class Snapshot implements AutoCloseable {
   private static final String SAVEPOINT = "SAVEPOINT before_reading";
 
   public final Source source;
-  public final Instant takenAt = Instant.now();
 
   /** How many reads can run at once. */
   public final int connections;
@@ -43,6 +42,8 @@ public final class Snapshot implements AutoCloseable {
   private final Queue<WatchedConnection> idle = new ConcurrentLinkedQueue<>();
 
   private final Set<TableName> hadRows = ConcurrentHashMap.newKeySet();
+
+  private volatile Instant takenAt = Instant.now();
 
   /** Why nothing more can be read. */
   private volatile @Nullable WriterException ended;
@@ -69,24 +70,56 @@ public final class Snapshot implements AutoCloseable {
    * fails for a passing reason is tried again.
    */
   public static Snapshot take(Source source, int connections) {
-    return new Retry(source.loginPatience(), source.secrets(), new StopSignal())
-        .run(
-            source.loginStep(),
-            () -> {
-              try {
-                return new Snapshot(source, connections);
-              } catch (SQLException e) {
-                String message = e.getMessage() + source.loginAdvice(e);
-                throw new SQLException(
-                    message, source.engine.isTransient(e) ? Fault.TRY_AGAIN : "HY000", e);
-              }
-            });
+    return source.login(() -> new Snapshot(source, connections));
+  }
+
+  /**
+   * Ends the transaction of a snapshot that has one connection. It is of no use until {@link
+   * #renew}.
+   */
+  public void pause() {
+    onIdle(connection -> {
+      connection.execute("COMMIT");
+      return true;
+    });
+  }
+
+  /** Moves a paused snapshot to this instant. */
+  public void renew() {
+    takenAt = Instant.now();
+    hadRows.clear();
+    onIdle(connection -> {
+      source.engine.beginSnapshot(connection, null);
+      // PostgreSQL chooses the instant at the first query.
+      connection.query("SELECT 1");
+      connection.execute(SAVEPOINT);
+      return true;
+    });
+  }
+
+  private void onIdle(Work<Boolean> work) {
+    try {
+      work.on(idle.element().connection);
+    } catch (SQLException | NoSuchElementException e) {
+      throw new StaleSnapshotException("the source's connection was lost", e);
+    }
   }
 
   private void begin(WatchedConnection watched, @Nullable String instant) throws SQLException {
     source.engine.beginSnapshot(watched.connection, instant);
     source.engine.pinSession(watched.connection);
     watched.learnSessionId();
+  }
+
+  public Instant takenAt() {
+    return takenAt;
+  }
+
+  /** Of all tables and views in these schemas. */
+  public Map<TableName, TableVersion> versions(List<String> schemas) {
+    Map<TableName, TableVersion> all = new HashMap<>();
+    schemas.forEach(schema -> all.putAll(use(connection -> connection.catalog().versions(schema))));
+    return all;
   }
 
   /** Where a table's bare name is looked up. */

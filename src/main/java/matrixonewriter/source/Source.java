@@ -3,9 +3,13 @@ package matrixonewriter.source;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Properties;
 import javax.net.ssl.SSLException;
 import matrixonewriter.config.Secrets;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.server.Fault;
+import matrixonewriter.server.Retry;
+import matrixonewriter.server.StopSignal;
 
 /** The database that a command reads. */
 public final class Source {
@@ -34,25 +38,37 @@ public final class Source {
   }
 
   Connection connect() throws SQLException {
-    Connection connection = engine.connect(url, user, password);
+    return connect(new Properties());
+  }
+
+  Connection connect(Properties more) throws SQLException {
+    Connection connection = engine.connect(url, user, password, more);
     reached = true;
     return connection;
   }
 
-  /** A mistyped host is soon reported, and one that has answered gets the time to restart. */
-  Duration loginPatience() {
-    return reached ? silenceLimit : FIRST_LOGIN_PATIENCE;
+  /**
+   * Runs work that logs in, again if it fails for a passing reason. A mistyped host is soon
+   * reported, and one that has answered gets the time to restart.
+   */
+  <T> T login(Retry.Attempt<T> work) {
+    return new Retry(
+            reached ? silenceLimit : FIRST_LOGIN_PATIENCE, Secrets.of(password), new StopSignal())
+        .run(
+            "Connecting to " + this + " as " + user,
+            () -> {
+              try {
+                return work.run();
+              } catch (SQLException e) {
+                throw new SQLException(
+                    e.getMessage() + loginAdvice(e),
+                    engine.isTransient(e) ? Fault.TRY_AGAIN : "HY000",
+                    e);
+              }
+            });
   }
 
-  Secrets secrets() {
-    return Secrets.of(password);
-  }
-
-  String loginStep() {
-    return "Connecting to " + this + " as " + user;
-  }
-
-  String loginAdvice(SQLException error) {
+  private static String loginAdvice(SQLException error) {
     return WriterException.causeOfKind(error, SSLException.class) == null
         ? ""
         : " Check the server's certificate, and the TLS options in --from.";

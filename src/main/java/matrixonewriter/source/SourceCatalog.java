@@ -89,6 +89,8 @@ public abstract class SourceCatalog {
     return table;
   }
 
+  protected abstract Map<TableName, TableVersion> versions(String schema) throws SQLException;
+
   /** All that has rows but is not a table. */
   protected abstract List<String> viewNames(String schema) throws SQLException;
 

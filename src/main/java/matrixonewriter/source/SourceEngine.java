@@ -3,6 +3,7 @@ package matrixonewriter.source;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.ServiceLoader;
 import matrixonewriter.server.RowHandler;
 import matrixonewriter.translate.Syntax;
@@ -36,7 +37,8 @@ public interface SourceEngine {
   /** What tells this source from any other. {@code address} is its URL without options. */
   String identity(String address, String schema);
 
-  Connection connect(String url, String user, String password) throws SQLException;
+  /** {@code more} holds options of the driver. */
+  Connection connect(String url, String user, String password, Properties more) throws SQLException;
 
   /** Starts a transaction that sees one instant: now, or the one that {@code shared} names. */
   void beginSnapshot(SourceConnection connection, @Nullable String shared) throws SQLException;
@@ -64,6 +66,8 @@ public interface SourceEngine {
   SourceCatalog catalog(SourceConnection connection);
 
   SourceSql sql();
+
+  ChangeLog changeLog(Source source) throws SQLException;
 
   Syntax syntax();
 

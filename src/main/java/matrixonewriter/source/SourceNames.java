@@ -36,11 +36,7 @@ public final class SourceNames {
   SourceNames(Snapshot snapshot, String home, Choices choices) {
     this.home = home;
     this.choices = choices;
-    schemas =
-        choices.all(Choices.Option.SCHEMAS).stream()
-            .map(schema -> schema.equals(Choices.HOME_SCHEMA) ? home : schema)
-            .distinct()
-            .collect(toList());
+    schemas = schemas(home, choices);
     Set<String> viewNames = new HashSet<>();
     for (String schema : schemas) {
       List<String> own = snapshot.use(connection -> connection.catalog().tableNames(schema));
@@ -74,6 +70,13 @@ public final class SourceNames {
           "--tables and --exclude leave no table; the source has "
               + String.join(", ", all.keySet()));
     }
+  }
+
+  public static List<String> schemas(String home, Choices choices) {
+    return choices.all(Choices.Option.SCHEMAS).stream()
+        .map(schema -> schema.equals(Choices.HOME_SCHEMA) ? home : schema)
+        .distinct()
+        .collect(toList());
   }
 
   private static WriterException noTable(String schema) {

@@ -1,6 +1,7 @@
 package matrixonewriter.source;
 
 import java.util.List;
+import java.util.function.BiFunction;
 import matrixonewriter.schema.Column;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,26 @@ public interface SourceSql {
 
   String literal(Column column, byte[] value);
 
+  /**
+   * The condition that the columns hold one of these keys, which are spelt as {@link #value} gives
+   * them.
+   */
+  String among(List<Column> columns, List<byte[][]> keys);
+
   /** The condition that a row sorts after these values of the key, or else that it does not. */
   String compareKey(List<Column> key, List<byte[]> values, boolean after);
+
+  /** The keys as bracketed lists of literals, with commas between them. */
+  static String tuples(
+      List<Column> columns, List<byte[][]> keys, BiFunction<Column, byte[], String> literal) {
+    StringBuilder sql = new StringBuilder();
+    for (byte[][] key : keys) {
+      sql.append(sql.length() == 0 ? "(" : ",(");
+      for (int part = 0; part < key.length; part++) {
+        sql.append(part == 0 ? "" : ",").append(literal.apply(columns.get(part), key[part]));
+      }
+      sql.append(')');
+    }
+    return sql.toString();
+  }
 }

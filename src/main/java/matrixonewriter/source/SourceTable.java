@@ -47,6 +47,8 @@ public final class SourceTable {
     public long estimatedRows;
     public boolean hasSnapshots = true;
     public boolean mayHideColumns;
+    public boolean isView;
+    public List<ForeignKey> unloggedCascades = emptyList();
 
     public Parts(Table table, String from) {
       this.table = table;
@@ -128,6 +130,11 @@ public final class SourceTable {
   /** Whether it may have columns that this user cannot see. */
   public final boolean mayHideColumns;
 
+  public final boolean isView;
+
+  /** The foreign keys that change its rows with no word in the log, whatever has been chosen. */
+  public final List<ForeignKey> unloggedCascades;
+
   public SourceTable(Parts parts) {
     table = parts.table;
     name = parts.name;
@@ -148,6 +155,8 @@ public final class SourceTable {
     estimatedRows = parts.estimatedRows;
     hasSnapshots = parts.hasSnapshots;
     mayHideColumns = parts.mayHideColumns;
+    isView = parts.isView;
+    unloggedCascades = parts.unloggedCascades;
   }
 
   /** The rows of a query or a file. */
@@ -178,6 +187,8 @@ public final class SourceTable {
     parts.estimatedRows = estimatedRows;
     parts.hasSnapshots = hasSnapshots;
     parts.mayHideColumns = mayHideColumns;
+    parts.isView = isView;
+    parts.unloggedCascades = unloggedCascades;
     change.accept(parts);
     return new SourceTable(parts);
   }

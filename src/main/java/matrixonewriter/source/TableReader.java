@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.schema.Column;
@@ -159,6 +160,31 @@ public final class TableReader {
   public long scan(Selection selection, String condition, RowHandler handler) {
     return snapshot.read(
         source, connection -> connection.stream(selection, from + condition, handler));
+  }
+
+  /**
+   * Reads the rows of several conditions, under one check of the table. It refuses them as {@link
+   * #count} does.
+   */
+  public void scanEach(
+      Selection selection,
+      int count,
+      IntFunction<String> conditions,
+      IntFunction<RowHandler> handlers) {
+    boolean mayBeUnreadable =
+        source.table.columns.stream().anyMatch(column -> sql.unreadable(column) != null);
+    snapshot.read(
+        source,
+        connection -> {
+          for (int index = 0; index < count; index++) {
+            String condition = conditions.apply(index);
+            if (mayBeUnreadable) {
+              count(connection, condition);
+            }
+            connection.stream(selection, from + condition, handlers.apply(index));
+          }
+          return true;
+        });
   }
 
   /**

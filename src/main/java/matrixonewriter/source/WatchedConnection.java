@@ -2,6 +2,7 @@ package matrixonewriter.source;
 
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import matrixonewriter.config.WriterException;
@@ -89,8 +90,12 @@ final class WatchedConnection implements AutoCloseable {
   }
 
   private void abort() {
+    abort(jdbc, work -> Threads.daemon("source-abort", work).start());
+  }
+
+  static void abort(Connection jdbc, Executor executor) {
     try {
-      jdbc.abort(work -> Threads.daemon("source-abort", work).start());
+      jdbc.abort(executor);
     } catch (SQLException e) {
       LOG.trace("The connection was closed already");
     }

@@ -25,7 +25,7 @@ import matrixonewriter.source.SourceSql;
  * A column and its copy. Each is read as its server's own text, and not as migrate reads it, so
  * that a mistake there shows as a difference.
  */
-final class ColumnPair {
+public final class ColumnPair {
   final ColumnReading source;
   final ColumnReading target;
 
@@ -72,7 +72,8 @@ final class ColumnPair {
     }
   }
 
-  private static String select(Column copy) {
+  /** Gives all of a value in the target. */
+  public static String select(Column copy) {
     String name = Sql.name(copy.name);
     return copy.type.is(FLOAT, BIT)
         ? "CAST(" + name + (copy.type.is(BIT) ? " AS UNSIGNED)" : " AS DOUBLE)")

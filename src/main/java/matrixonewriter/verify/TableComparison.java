@@ -1,12 +1,15 @@
 package matrixonewriter.verify;
 
+import static java.util.stream.Collectors.toSet;
+
 import java.sql.SQLException;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.CompletableFuture;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import matrixonewriter.server.Threads;
+import java.util.function.Predicate;
 
 /**
  * Compares one table with its copy. The first reading sums both sides. Only if the sums differ does
@@ -26,11 +29,11 @@ final class TableComparison {
     this.pair = pair;
   }
 
-  Verdict run() throws SQLException {
+  /** {@code nextRound} is that of {@link MovingRows}. */
+  Verdict run(BooleanSupplier nextRound) throws SQLException {
     Checksums source = new Checksums();
     Checksums target = new Checksums();
-
-    scanBoth(source::add, target::add);
+    pair.scanBoth(source::add, target::add);
 
     if (source.isLike(target)) {
       return new Verdict(table, Verdict.Kind.EQUAL, "equal, " + rows(source));
@@ -38,14 +41,33 @@ final class TableComparison {
 
     BitSet unlike = source.bucketsUnlike(target);
     BitSet sample = source.sample(unlike, target, SAMPLE_VALUES / pair.names.size());
+    Predicate<Row> shown = row -> sample.get(Checksums.bucket(row));
+    boolean more = !sample.equals(unlike);
+    MovingRows moving = new MovingRows(pair, unlike, source, target);
+    if (moving.settle(nextRound)) {
+      Set<Long> stuck = moving.stuck().stream().limit(SHOWN_ROWS + 1).collect(toSet());
+      if (stuck.isEmpty()) {
+        long busy = moving.busy();
+        return new Verdict(
+            table,
+            Verdict.Kind.EQUAL,
+            "equal, "
+                + rows(source)
+                + (busy == 0
+                    ? ""
+                    : ", but for " + busy + " that changed on both sides between all readings"));
+      }
+      shown = row -> stuck.contains(row.keyHash);
+      more = false;
+    }
     Differences differences = new Differences(pair.names, pair.key);
-    scanBoth(collector(sample, differences, 1), collector(sample, differences, -1));
+    pair.scanBoth(collector(shown, differences, 1), collector(shown, differences, -1));
     List<String> lines = differences.describe(SHOWN_ROWS + 1);
     if (lines.isEmpty()) {
       return new Verdict(
           table, Verdict.Kind.UNKNOWN, "could not tell: it changed while it was read");
     }
-    if (lines.size() > SHOWN_ROWS || !sample.equals(unlike)) {
+    if (lines.size() > SHOWN_ROWS || more) {
       lines.subList(Math.min(SHOWN_ROWS, lines.size()), lines.size()).clear();
       lines.add("and more");
     }
@@ -53,23 +75,12 @@ final class TableComparison {
     return new Verdict(table, Verdict.Kind.DIFFERENT, "DIFFERENT, " + counts, lines);
   }
 
-  private static Consumer<Row> collector(BitSet buckets, Differences differences, int sign) {
+  private static Consumer<Row> collector(Predicate<Row> shown, Differences differences, int sign) {
     return row -> {
-      if (buckets.get(Checksums.bucket(row))) {
+      if (shown.test(row)) {
         differences.add(row, sign);
       }
     };
-  }
-
-  private void scanBoth(Consumer<Row> sourceRows, Consumer<Row> targetRows) throws SQLException {
-    CompletableFuture<Long> source =
-        Threads.inBackground(
-            "verify-source", () -> pair.scanWholeSource(Long.MAX_VALUE, sourceRows));
-    try {
-      pair.scanTarget(targetRows);
-    } finally {
-      Threads.await(source);
-    }
   }
 
   private static String rows(Checksums side) {

@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import matrixonewriter.config.TableName;
@@ -13,6 +14,7 @@ import matrixonewriter.schema.Column;
 import matrixonewriter.server.RowHandler;
 import matrixonewriter.server.Server;
 import matrixonewriter.server.Sql;
+import matrixonewriter.server.Threads;
 import matrixonewriter.server.Trait;
 import matrixonewriter.source.Selection;
 import matrixonewriter.source.Snapshot;
@@ -91,7 +93,11 @@ public final class TablePair {
 
   /** A row's values are in the order of the columns. */
   public void scanTarget(Consumer<Row> rows) throws SQLException {
-    Selection selection = new Selection();
+    scanTarget(new Selection(), rows);
+  }
+
+  /** The columns are added to what the caller has selected. */
+  public void scanTarget(Selection selection, Consumer<Row> rows) throws SQLException {
     Row row = new Row(targetColumns, key, selection);
     RowHandler handler =
         values -> {
@@ -103,5 +109,16 @@ public final class TablePair {
           patient.stream(selection.sql() + " FROM " + Sql.name(copy), handler);
           return true;
         }));
+  }
+
+  /** Reads both sides whole, at once. */
+  public void scanBoth(Consumer<Row> sourceRows, Consumer<Row> targetRows) throws SQLException {
+    CompletableFuture<Long> source =
+        Threads.inBackground("verify-source", () -> scanWholeSource(Long.MAX_VALUE, sourceRows));
+    try {
+      scanTarget(targetRows);
+    } finally {
+      Threads.await(source);
+    }
   }
 }

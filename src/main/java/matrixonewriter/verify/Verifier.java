@@ -14,6 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -47,11 +48,14 @@ public final class Verifier implements AutoCloseable {
   private final Server target;
   private final String database;
   private final Retry retry;
+  private final BooleanSupplier caughtUp;
 
   /** One for each table at work, since several connections may not be able to share an instant. */
   private final Queue<Snapshot> idle = new ConcurrentLinkedQueue<>();
 
-  public Verifier(Source source, Server target, String database) {
+  /** {@code caughtUp} waits until a follow has passed this instant, or gives false if none runs. */
+  public Verifier(Source source, Server target, String database, BooleanSupplier caughtUp) {
+    this.caughtUp = caughtUp;
     this.source = source;
     this.target = target;
     this.database = database;
@@ -143,10 +147,19 @@ public final class Verifier implements AutoCloseable {
                               target,
                               copy.name,
                               copy::column))
-                      .run()));
+                      .run(() -> moveOn(snapshot))));
     } catch (WriterException e) {
       return unknown(table.name, e);
     }
+  }
+
+  private boolean moveOn(Snapshot snapshot) {
+    if (!caughtUp.getAsBoolean()) {
+      return false;
+    }
+    snapshot.pause();
+    snapshot.renew();
+    return true;
   }
 
   private static Verdict lacking(SourceTable table, String what) {

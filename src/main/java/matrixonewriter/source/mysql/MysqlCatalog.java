@@ -8,6 +8,7 @@ import static matrixonewriter.schema.TypeKind.ENUM;
 import java.math.BigInteger;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -30,6 +31,7 @@ import matrixonewriter.source.SourceConnection;
 import matrixonewriter.source.SourceTable;
 import matrixonewriter.source.SourceView;
 import matrixonewriter.source.StaleSnapshotException;
+import matrixonewriter.source.TableVersion;
 
 /** Reads the catalog of MySQL 5.7 or later, or of MariaDB. */
 final class MysqlCatalog extends SourceCatalog {
@@ -153,6 +155,13 @@ final class MysqlCatalog extends SourceCatalog {
             indexRows,
             definition == null ? grantedForeignKeys(name) : definition.foreignKeys(name));
     parts.version = version(text, status);
+    parts.isView = view;
+    parts.unloggedCascades =
+        parts.table.visibleForeignKeys().stream()
+            .filter(key ->
+                key.onDelete != ForeignKey.Rule.RESTRICT
+                    || key.onUpdate != ForeignKey.Rule.RESTRICT)
+            .collect(toList());
     parts.comment = view ? "" : status.get(1);
     parts.bytes = Long.parseLong(status.get(2));
     parts.estimatedRows = Long.parseLong(status.get(4));
@@ -261,7 +270,28 @@ final class MysqlCatalog extends SourceCatalog {
   }
 
   private static String version(String definition, List<String> status) {
-    return NEXT_NUMBER.matcher(definition).replaceFirst("$1") + status.get(0);
+    return withoutCounter(definition) + status.get(0);
+  }
+
+  private static String withoutCounter(String definition) {
+    return NEXT_NUMBER.matcher(definition).replaceFirst("$1");
+  }
+
+  /** Every statement that changes rows is in the log, so the catalog need not tell of them. */
+  @Override
+  protected Map<TableName, TableVersion> versions(String schema) throws SQLException {
+    Map<TableName, TableVersion> versions = new HashMap<>();
+    for (String table : names(schema, "1 = 1")) {
+      TableName name = new TableName(schema, table);
+      try {
+        versions.put(name, new TableVersion("", withoutCounter(definitionOrColumns(name))));
+      } catch (SQLException e) {
+        if (e.getErrorCode() != Fault.NO_SUCH_TABLE) {
+          throw e;
+        }
+      }
+    }
+    return versions;
   }
 
   @Override

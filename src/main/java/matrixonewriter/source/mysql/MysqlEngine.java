@@ -17,8 +17,10 @@ import matrixonewriter.server.DriverOptions;
 import matrixonewriter.server.Fault;
 import matrixonewriter.server.ResultPackets;
 import matrixonewriter.server.RowHandler;
+import matrixonewriter.source.ChangeLog;
 import matrixonewriter.source.DataxReader;
 import matrixonewriter.source.Selection;
+import matrixonewriter.source.Source;
 import matrixonewriter.source.SourceCatalog;
 import matrixonewriter.source.SourceConnection;
 import matrixonewriter.source.SourceEngine;
@@ -74,12 +76,14 @@ public final class MysqlEngine implements SourceEngine {
   }
 
   @Override
-  public Connection connect(String url, String user, String password) throws SQLException {
+  public Connection connect(String url, String user, String password, Properties more)
+      throws SQLException {
     JdbcUrl parsed = new JdbcUrl(asMysqlUrl(url));
     String login = Integer.toString(LOGIN_SECONDS * 1000);
     Properties properties = new Properties();
     properties.setProperty("connectTimeout", login);
     properties.putAll(parsed.options());
+    properties.putAll(more);
     properties.setProperty("user", user);
     properties.setProperty("password", password);
     // Some other kind of server may accept the connection and then say nothing.
@@ -176,6 +180,11 @@ public final class MysqlEngine implements SourceEngine {
   @Override
   public SourceSql sql() {
     return new MysqlSql();
+  }
+
+  @Override
+  public ChangeLog changeLog(Source source) throws SQLException {
+    return new Binlog(source);
   }
 
   @Override

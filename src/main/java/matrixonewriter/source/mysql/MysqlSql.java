@@ -1,6 +1,7 @@
 package matrixonewriter.source.mysql;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static matrixonewriter.schema.TypeKind.BIT;
 import static matrixonewriter.schema.TypeKind.DECIMAL;
 import static matrixonewriter.schema.TypeKind.DOUBLE;
@@ -116,10 +117,24 @@ final class MysqlSql implements SourceSql {
     if (column.type.isDated() || column.type.is(TIME)) {
       return new SqlBuffer().text(value, 0, value.length).toString();
     }
+    return hex(column, value);
+  }
+
+  private static String hex(Column column, byte[] value) {
     return new SqlBuffer()
         .sql(column.type.isBinary() ? "x" : "_utf8mb4 x")
         .hex(value, 0, value.length)
         .toString();
+  }
+
+  @Override
+  public String among(List<Column> columns, List<byte[][]> keys) {
+    return columns.stream().map(column -> quote(column.name)).collect(joining(", ", "(", ") IN ("))
+        + SourceSql.tuples(
+            columns,
+            keys,
+            (column, value) -> column.type.is(ENUM) ? hex(column, value) : literal(column, value))
+        + ")";
   }
 
   /** A comparison of whole rows would not use the index. */

@@ -41,7 +41,7 @@ final class CopyLines {
     return row;
   }
 
-  private static byte[] fromHex(byte[] line, int from, int to) {
+  static byte[] fromHex(byte[] line, int from, int to) {
     byte[] value = new byte[(to - from) / 2];
     for (int index = 0, at = from; index < value.length; index++, at += 2) {
       value[index] = (byte) ((digit(line[at]) << 4) | digit(line[at + 1]));

@@ -6,6 +6,7 @@ import static matrixonewriter.schema.TypeKind.UNSIZED_DECIMAL;
 
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.StringJoiner;
 import matrixonewriter.config.TableName;
 import matrixonewriter.schema.Column;
@@ -15,6 +16,7 @@ import matrixonewriter.source.SourceCatalog;
 import matrixonewriter.source.SourceConnection;
 import matrixonewriter.source.SourceTable;
 import matrixonewriter.source.SourceView;
+import matrixonewriter.source.TableVersion;
 import matrixonewriter.translate.Untranslatable;
 
 /** Reads the catalog of PostgreSQL 12 or later. A table's version is its oid. */
@@ -113,6 +115,7 @@ final class PostgresCatalog extends SourceCatalog {
     parts.table.columns.stream()
         .filter(column -> PostgresTypes.isKeptAsText(column.type))
         .forEach(column -> parts.note(Finding.Kind.TYPE, column.name, column.type + " as text"));
+    parts.isView = !row.get(1).matches("[rp]");
     parts.comment = row.get(2);
     parts.version = oid;
     parts.bytes = Long.parseLong(row.get(3));
@@ -215,6 +218,11 @@ final class PostgresCatalog extends SourceCatalog {
             + " OR root.oid IN (SELECT relid FROM pg_partition_ancestors(c.oid)))) FROM root, tree JOIN pg_class c USING (oid)",
         table.version,
         name);
+  }
+
+  @Override
+  protected Map<TableName, TableVersion> versions(String schema) throws SQLException {
+    return PostgresRelations.versions(source, schema);
   }
 
   private boolean isTrue(String sql, String... parameters) throws SQLException {

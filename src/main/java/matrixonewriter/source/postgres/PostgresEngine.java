@@ -5,8 +5,10 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Properties;
 import matrixonewriter.server.RowHandler;
+import matrixonewriter.source.ChangeLog;
 import matrixonewriter.source.DataxReader;
 import matrixonewriter.source.Selection;
+import matrixonewriter.source.Source;
 import matrixonewriter.source.SourceCatalog;
 import matrixonewriter.source.SourceConnection;
 import matrixonewriter.source.SourceEngine;
@@ -49,8 +51,10 @@ public final class PostgresEngine implements SourceEngine {
   }
 
   @Override
-  public Connection connect(String url, String user, String password) throws SQLException {
+  public Connection connect(String url, String user, String password, Properties more)
+      throws SQLException {
     Properties properties = new Properties();
+    properties.putAll(more);
     properties.setProperty("user", user);
     properties.setProperty("password", password);
     properties.setProperty("loginTimeout", Integer.toString(LOGIN_SECONDS));
@@ -146,6 +150,11 @@ public final class PostgresEngine implements SourceEngine {
   @Override
   public SourceSql sql() {
     return new PostgresSql();
+  }
+
+  @Override
+  public ChangeLog changeLog(Source source) throws SQLException {
+    return new ReplicationSlot(source);
   }
 
   @Override

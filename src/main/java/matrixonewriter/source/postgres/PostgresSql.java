@@ -1,6 +1,7 @@
 package matrixonewriter.source.postgres;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static matrixonewriter.schema.TypeKind.ARRAY;
 import static matrixonewriter.schema.TypeKind.ENUM;
 import static matrixonewriter.schema.TypeKind.INTEGER;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.StringJoiner;
 import matrixonewriter.config.TableName;
 import matrixonewriter.schema.Column;
+import matrixonewriter.server.SqlBuffer;
 import matrixonewriter.source.SourceSql;
 import org.jspecify.annotations.Nullable;
 
@@ -116,16 +118,34 @@ final class PostgresSql implements SourceSql {
         : "CAST(" + text(text) + " AS " + column.type.sql + ")";
   }
 
+  @Override
+  public String among(List<Column> columns, List<byte[][]> keys) {
+    return operands(columns)
+        + (columns.size() == 1 ? " IN (" : " IN (VALUES ")
+        + SourceSql.tuples(
+            columns,
+            keys,
+            (column, value) ->
+                column.type.isBinary()
+                    ? "decode(" + new SqlBuffer().hex(value, 0, value.length) + ", 'hex')"
+                    : literal(column, value))
+        + ")";
+  }
+
   /** A domain over an enumeration has no operators until it is cast to its base type. */
+  private String operands(List<Column> columns) {
+    return columns.stream()
+        .map(column -> quote(column.name) + (column.type.is(ENUM) ? "::" + column.type.sql : ""))
+        .collect(joining(", ", "(", ")"));
+  }
+
   @Override
   public String compareKey(List<Column> key, List<byte[]> values, boolean after) {
-    StringJoiner columns = new StringJoiner(", ", "(", ")");
+
     StringJoiner literals = new StringJoiner(", ", "(", ")");
     for (int part = 0; part < key.size(); part++) {
-      Column column = key.get(part);
-      columns.add(quote(column.name) + (column.type.is(ENUM) ? "::" + column.type.sql : ""));
-      literals.add(literal(column, values.get(part)));
+      literals.add(literal(key.get(part), values.get(part)));
     }
-    return columns + (after ? " > " : " <= ") + literals;
+    return operands(key) + (after ? " > " : " <= ") + literals;
   }
 }

@@ -1,0 +1,206 @@
+package matrixonewriter.migration;
+
+import static java.util.stream.Collectors.toList;
+import static matrixonewriter.schema.TypeKind.INTEGER;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import matrixonewriter.config.Lists;
+import matrixonewriter.config.WriterException;
+import matrixonewriter.schema.Column;
+import matrixonewriter.server.Fault;
+import matrixonewriter.server.RowHandler;
+import matrixonewriter.server.TableFlush;
+import matrixonewriter.server.TargetConnection;
+import matrixonewriter.source.ChangedKeys;
+import matrixonewriter.source.Selection;
+import matrixonewriter.source.SourceSql;
+import matrixonewriter.source.StaleSnapshotException;
+import matrixonewriter.write.RejectFile;
+import matrixonewriter.write.Rejection;
+import matrixonewriter.write.RunId;
+import matrixonewriter.write.SinkRuntime;
+import matrixonewriter.write.TransactionWriter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes the copy the source as of one snapshot, in one transaction. The rows of the changed keys
+ * are deleted, and those that the snapshot has under them are inserted, so a key may come any
+ * number of times.
+ */
+final class Round {
+  /** Within what MySQL's optimizer takes for ranges of an index. */
+  private static final int LISTED_KEYS = 2000;
+
+  /** The tables that were compared, whatever that showed. */
+  final List<FollowedTable> compared;
+
+  final List<FollowedTable> changed = new ArrayList<>();
+  long rows;
+
+  private final CopyRun run;
+  private final TargetDatabase target;
+  private final ChangedKeys keys;
+  private final Map<FollowedTable, long[]> counts = new HashMap<>();
+
+  /** Narrows each table that has changed anywhere to its rows that differ. */
+  Round(
+      CopyRun run,
+      List<FollowedTable> tables,
+      ChangedKeys keys,
+      Predicate<FollowedTable> mayBeEmptied) {
+    this.run = run;
+    this.keys = keys;
+    target = run.target;
+    compared = tables.stream().filter(table -> keys.isAnywhere(table.logged)).collect(toList());
+    compared.forEach(table -> new DifferingRows(run, table).narrow(keys, mayBeEmptied.test(table)));
+    tables.stream()
+        .filter(table -> keys.isAnywhere(table.logged) || !keys.of(table.logged).isEmpty())
+        .forEach(changed::add);
+  }
+
+  /**
+   * {@code mark} ends the transaction. It is tried once: the position tells later whether it
+   * landed.
+   */
+  void commit(TargetConnection.Work<?> mark, Report totals) {
+    changed.forEach(FollowedTable::sink);
+    flushIfNeeded();
+    try {
+      target
+          .server()
+          .transact(connection -> {
+            try (TransactionWriter writer =
+                new TransactionWriter(
+                    connection, target.server().dialect(), SinkRuntime.ofThisJvm())) {
+              changed.forEach(table -> replaceRows(table, writer));
+              writer.await();
+            } catch (WriterException e) {
+              // The server must learn of a lost connection.
+              if (!(e instanceof StaleSnapshotException)
+                  && e.getCause() instanceof SQLException
+                  && Fault.of((SQLException) e.getCause()) == Fault.TRANSIENT) {
+                throw (SQLException) e.getCause();
+              }
+              throw e;
+            }
+            return mark.on(connection);
+          });
+    } catch (SQLException e) {
+      throw new WriterException("Applying the changes failed", e);
+    }
+    counts.forEach((table, count) -> {
+      rows += Math.max(count[0], count[1]);
+      totals.of(table.source).read.add(count[0]);
+      totals.of(table.source).deleted += Math.max(0, count[1] - count[0]);
+    });
+  }
+
+  private void flushIfNeeded() {
+    long entries = 0;
+    for (FollowedTable table : changed) {
+      long removed =
+          keys.isAnywhere(table.logged)
+              ? target.count(table.source.name)
+              : keys.of(table.logged).values().stream()
+                  .filter(events -> (events & ChangedKeys.ADDED) == 0)
+                  .count();
+      entries += removed * (Math.max(1, table.copy().keys.size()) + table.source.indexes.size());
+    }
+    if (TableFlush.isNeeded(entries / 2)) {
+      List<TableFlush> flushes =
+          changed.stream()
+              .map(table ->
+                  new TableFlush(target.server(), target.server().dialect(), table.copy(), true))
+              .collect(toList());
+      flushes.forEach(TableFlush::start);
+      flushes.forEach(TableFlush::await);
+    }
+  }
+
+  /** All of a table's deletes come first, since a unique value may have moved between its rows. */
+  private void replaceRows(FollowedTable table, TransactionWriter writer) {
+    boolean whole = keys.isAnywhere(table.logged);
+    List<String> packed = new ArrayList<>(keys.of(table.logged).keySet());
+    Collections.sort(packed);
+    List<byte[][]> sought = FollowedTable.unpacked(packed, table.logged.locator.size());
+    long[] count = new long[2];
+    counts.put(table, count);
+    // Without the WHERE, MatrixOne would make a new table, which lacks the grants.
+    writer.run(
+        table.copy().name,
+        connection ->
+            count[1] =
+                whole
+                    ? connection.execute(
+                        "DELETE FROM " + target.name(table.source.name) + " WHERE 1 = 1")
+                    : table.locator().delete(connection, sought));
+    TransactionWriter.Part part = writer.into(table.sink());
+    Selection selection = new Selection();
+    KeptValues values =
+        new KeptValues(
+            table,
+            new KeptColumns(run, table.source),
+            selection,
+            run.snapshot().source.engine.sql(),
+            row -> {
+              count[0]++;
+              Rejection rejection = part.write(row);
+              if (rejection != null) {
+                throw rejected(table, rejection);
+              }
+            });
+    if (whole) {
+      table.reader.scanWhole(selection, Long.MAX_VALUE, values);
+    } else {
+      readOnce(table, selection, sought, values);
+    }
+    values.flush();
+    part.flush();
+  }
+
+  /**
+   * Two keys may find one row, as 'a' and 'A' do, so a later list leaves out what an earlier one
+   * has found.
+   */
+  private void readOnce(
+      FollowedTable table, Selection selection, List<byte[][]> sought, RowHandler handler) {
+    List<Column> locator = table.logged.locator;
+    boolean exact =
+        sought.size() <= LISTED_KEYS
+            || locator.stream().allMatch(column -> column.type.is(INTEGER));
+    int[] places = table.selectInSource(selection);
+    Map<@Nullable String, Integer> firstLists = new HashMap<>();
+    SourceSql sql = run.snapshot().source.engine.sql();
+    List<List<byte[][]>> lists = Lists.partition(sought, LISTED_KEYS);
+    table.reader.scanEach(
+        selection,
+        lists.size(),
+        list -> sql.among(locator, lists.get(list)),
+        list ->
+            exact
+                ? handler
+                : row -> {
+                  if (firstLists.computeIfAbsent(
+                          ChangedKeys.pack(FollowedTable.pick(row, places)), key -> list)
+                      == list) {
+                    handler.take(row);
+                  }
+                });
+  }
+
+  private WriterException rejected(FollowedTable table, Rejection rejection) {
+    if (run.settings.rejectDir != null) {
+      RejectFile file = new RejectFile(run.settings.rejectDir.toString(), RunId.next());
+      file.add(table.copy().name, table.sink().layout.mapping.listed, rejection);
+      file.close();
+    }
+    return new WriterException(
+        table.source.name, TableLoad.rejected(table.source, rejection.reason));
+  }
+}

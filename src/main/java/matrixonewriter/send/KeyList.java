@@ -1,0 +1,118 @@
+package matrixonewriter.send;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Collections.emptyList;
+import static java.util.Collections.singletonList;
+import static java.util.stream.Collectors.toList;
+
+import java.sql.SQLException;
+import java.util.List;
+import matrixonewriter.config.Lists;
+import matrixonewriter.config.WriterException;
+import matrixonewriter.schema.Index;
+import matrixonewriter.schema.Table;
+import matrixonewriter.server.TargetConnection;
+import matrixonewriter.server.Trait;
+import matrixonewriter.value.Codecs;
+import matrixonewriter.value.FieldBuffer;
+import matrixonewriter.value.Refusal;
+import matrixonewriter.value.Values;
+
+/** Picks a table's rows by lists of values for some of its columns, which need not be a key. */
+public final class KeyList {
+  /** The most keys for {@link #condition}. */
+  public static final int MOST_LISTED = KeyCondition.MAX_KEYS;
+
+  private static final int MOST_JOINED = 500_000;
+
+  private final Layout layout;
+
+  /** Keys have a value for each of the columns, in this order. */
+  public KeyList(Table table, List<String> columns, Codecs codecs) {
+    List<Index> keys = singletonList(new Index("key", columns));
+    layout =
+        new Layout(
+            table.with(columns.stream().map(table::column).collect(toList()), keys, emptyList()),
+            keys,
+            ColumnMapping.of(columns, false),
+            codecs,
+            false);
+  }
+
+  /** False where a column is generated, or only the server can judge its values. */
+  public boolean isUsable() {
+    return !layout.keys.unique.isEmpty();
+  }
+
+  /** Exactly the rows that have one of the keys. */
+  public String condition(List<byte[][]> keys) {
+    return KeyCondition.among(
+        layout, layout.keys.unique.get(0), encode(keys), Rows.range(0, keys.size()));
+  }
+
+  /** Text that is the same for every spelling of the key. */
+  public String identity(byte[][] key) {
+    FieldBuffer encoded = encode(singletonList(key)).buffer;
+    return Values.latin1(encoded.array(), 0, encoded.size());
+  }
+
+  /** Gives the number of rows that were deleted. */
+  public long delete(TargetConnection connection, List<byte[][]> keys) throws SQLException {
+    Key key = layout.keys.unique.get(0);
+    // A long list costs more than a table does.
+    boolean joins =
+        keys.size() > MOST_LISTED
+            && layout.dialect.has(Trait.TRANSACTIONAL_DDL)
+            && layout.dialect.has(Trait.DIRECT_LOAD);
+    long deleted = 0;
+    for (List<byte[][]> some : Lists.partition(keys, joins ? MOST_JOINED : MOST_LISTED)) {
+      if (joins) {
+        Rows rows = encode(some);
+        int[] all = Rows.range(0, rows.count());
+        ScratchTable scratch =
+            new ScratchTable(
+                connection,
+                layout,
+                new Loader(layout, false),
+                rows,
+                all,
+                layout.allFields(),
+                false);
+        deleted +=
+            scratch.rows.apply(
+                connection,
+                Action.withoutRows(Action.Kind.DELETE, key),
+                KeyCondition.around(key, "t.", rows, all));
+        scratch.drop();
+      } else {
+        deleted +=
+            connection.execute("DELETE FROM " + layout.sqlName() + " WHERE " + condition(some));
+      }
+    }
+    return deleted;
+  }
+
+  private Rows encode(List<byte[][]> keys) {
+    Rows rows = new Rows(layout.fields.size());
+    for (byte[][] key : keys) {
+      for (int part = 0; part < key.length; part++) {
+        Field field = layout.fields.get(part);
+        try {
+          field.codec.encode(
+              field.column.type.isBinary() ? key[part] : new String(key[part], UTF_8), rows.buffer);
+        } catch (Refusal e) {
+          throw new WriterException(
+              "column "
+                  + field.column.name
+                  + " of "
+                  + layout.table.name
+                  + ": a changed key "
+                  + e.getMessage());
+        }
+        rows.endField(part);
+      }
+      rows.endRow();
+    }
+    return rows;
+  }
+}

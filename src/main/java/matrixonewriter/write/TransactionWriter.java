@@ -1,0 +1,141 @@
+package matrixonewriter.write;
+
+import java.sql.SQLException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import matrixonewriter.config.TableName;
+import matrixonewriter.config.WriterException;
+import matrixonewriter.send.Action;
+import matrixonewriter.send.Rows;
+import matrixonewriter.send.Transfer;
+import matrixonewriter.server.Dialect;
+import matrixonewriter.server.TargetConnection;
+import matrixonewriter.server.Threads;
+import matrixonewriter.server.Trait;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes any number of rows to any tables, within one transaction of the host's. One batch travels
+ * while the next is filled. Nothing is tried again or split: after a failure the host starts over.
+ */
+public final class TransactionWriter implements AutoCloseable {
+  /**
+   * The server has refused a statement on this table. With no cause, it would fail on so many rows.
+   */
+  public static final class TableFailure extends WriterException {
+    private static final long serialVersionUID = 1L;
+
+    public final TableName table;
+
+    private TableFailure(TableName table, SQLException cause) {
+      super("Changing " + table + " failed", cause);
+      this.table = table;
+    }
+
+    private TableFailure(TableName table) {
+      super("the server cannot take this key's rows in one");
+      this.table = table;
+    }
+  }
+
+  /** One table's new rows, none of whose keys is stored. */
+  public final class Part {
+    private final TableSink table;
+    private final RowEncoder encoder;
+    private Batch batch;
+    private long rows;
+    private long bytes;
+
+    private Part(TableSink table) {
+      this.table = table;
+      encoder = new RowEncoder(table);
+      batch = new Batch(table.layout);
+    }
+
+    /** Gives why the row cannot be stored, or null. The array may be reused. */
+    public @Nullable Rejection write(@Nullable Object[] values) {
+      Rejection rejection = encoder.checkSize(values);
+      if (rejection == null) {
+        rejection = encoder.add(++rows, RowKind.STORE, values, batch);
+      }
+      if (batch.rows.count() == BATCH_ROWS || batch.heapBytes() > runtime.memory.batchBytes()) {
+        flush();
+      }
+      return rejection;
+    }
+
+    /** Sets the rows so far on their way. */
+    public void flush() {
+      Rows full = batch.rows;
+      bytes += full.buffer.size();
+      if (rows > table.layout.quirks.maxRows
+          || (bytes > table.layout.quirks.maxBytes
+              && rows > 1
+              && table.layout.quirks.maxBytes < Integer.MAX_VALUE)) {
+        throw new TableFailure(table.layout.table.name);
+      }
+      if (full.count() > 0) {
+        batch = new Batch(table.layout);
+        run(table.layout.table.name, own -> send(full));
+      }
+    }
+
+    private boolean send(Rows full) throws SQLException {
+      Transfer transfer = new Transfer(connection, table.routes, table.routes.first, false, full);
+      transfer.upload(0, full.count());
+      transfer.send(Action.insert(Rows.range(0, full.count())));
+      transfer.finish();
+      return true;
+    }
+  }
+
+  /** Larger loads are no cheaper. */
+  private static final int BATCH_ROWS = 250_000;
+
+  private static final ExecutorService SENDER = Threads.pool("transaction");
+
+  private final TargetConnection connection;
+  private final SinkRuntime runtime;
+  private CompletableFuture<?> travelling = CompletableFuture.completedFuture(true);
+
+  /** Begins the transaction. */
+  public TransactionWriter(TargetConnection connection, Dialect dialect, SinkRuntime runtime)
+      throws SQLException {
+    this.connection = connection;
+    this.runtime = runtime;
+    if (dialect.has(Trait.LOAD_SKIPS_KEY_CHECK)) {
+      connection.checkKeysAtCommit(true);
+    }
+    runtime.memory.addWriters(1);
+  }
+
+  public Part into(TableSink table) {
+    return new Part(table);
+  }
+
+  /** Runs statements on the table after all that came before. A later call throws their failure. */
+  public void run(TableName table, TargetConnection.Work<?> work) {
+    await();
+    travelling =
+        CompletableFuture.runAsync(
+            () -> {
+              try {
+                connection.atLength(work);
+              } catch (SQLException e) {
+                throw new TableFailure(table, e);
+              }
+            },
+            SENDER);
+  }
+
+  /** Returns once the connection is the host's again. */
+  public void await() {
+    Threads.await(travelling);
+  }
+
+  @Override
+  public void close() {
+    travelling.handle((result, failure) -> true).join();
+    runtime.memory.addWriters(-1);
+  }
+}
