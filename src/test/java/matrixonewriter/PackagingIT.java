@@ -42,6 +42,7 @@ class PackagingIT {
                 "libs/jackson-core",
                 "libs/jsqlparser",
                 "libs/jts-core",
+                "libs/mysql-binlog-connector-java",
                 "libs/mysql-connector-j",
                 "libs/picocli",
                 "libs/postgresql",

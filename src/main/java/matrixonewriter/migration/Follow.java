@@ -37,6 +37,7 @@ public final class Follow {
   /** For so long no chosen table may change, before the copy is sealed. */
   private static final long STILL_MILLIS = 1000;
 
+  private static final long SHRINK_MILLIS = 60_000;
   private static final long LONGEST_PAUSE_MILLIS = 5000;
 
   private final Source source;
@@ -50,6 +51,7 @@ public final class Follow {
   private final Set<String> said = new HashSet<>();
   private @Nullable Heartbeat heartbeat;
   private long roundAt = System.currentTimeMillis();
+  private long shrunkAt;
   private int failures;
 
   /** Whether a failure may have come from a copy that is not what its position says. */
@@ -224,7 +226,19 @@ public final class Follow {
       if (goal != Goal.NONE) {
         return;
       }
+      shrinkHeap();
       Threads.sleep(start + ROUND_MILLIS - System.currentTimeMillis());
+    }
+  }
+
+  /**
+   * Between rounds little is alive. Java would let its heap fill with garbage for as long as the
+   * machine has room.
+   */
+  private void shrinkHeap() {
+    if (System.currentTimeMillis() - shrunkAt > SHRINK_MILLIS) {
+      System.gc();
+      shrunkAt = System.currentTimeMillis();
     }
   }
 

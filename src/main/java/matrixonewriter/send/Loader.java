@@ -56,9 +56,10 @@ public final class Loader {
         false);
   }
 
-  /** Loads rows straight into the layout's table. */
-  void loadDirectly(TargetConnection connection, Rows rows, int[] chosen) throws SQLException {
-    if (!layout.quirks.localLoadUsesUpIds) {
+  /** Loads rows straight into the layout's table. An {@code inline} load does not lock it. */
+  void loadDirectly(TargetConnection connection, Rows rows, int[] chosen, boolean inline)
+      throws SQLException {
+    if (!inline && !layout.quirks.localLoadUsesUpIds) {
       load(connection, layout.table.name, layout.allFields(), rows, chosen, false);
       return;
     }

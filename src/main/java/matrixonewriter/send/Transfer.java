@@ -21,6 +21,8 @@ public final class Transfer {
   /** The server writes so many rows to disk at the commit anyway. */
   private static final int MIN_HINTED_ROWS = 5000;
 
+  private static final int MOST_INLINE_BYTES = 100_000;
+
   private final TargetConnection connection;
   private final Routes routes;
   private final Layout layout;
@@ -31,6 +33,7 @@ public final class Transfer {
   private @Nullable ScratchTable uploaded;
   private int uploadedRows;
   private long loadNanos;
+  private boolean inline;
 
   public Transfer(
       TargetConnection connection, Routes routes, Route route, boolean gzip, Rows rows) {
@@ -51,10 +54,15 @@ public final class Transfer {
     upload(from, to);
   }
 
-  /**
-   * In place of {@link #begin}, for a transaction that has begun with its keys checked at commit.
-   */
-  public void upload(int from, int to) throws SQLException {
+  /** Inserts all rows, in a transaction that has begun with its keys checked at commit. */
+  public void insertAll() throws SQLException {
+    inline = rows.buffer.size() <= MOST_INLINE_BYTES && layout.dialect.has(Trait.INLINE_LOAD);
+    upload(0, rows.count());
+    send(Action.insert(Rows.range(0, rows.count())));
+    finish();
+  }
+
+  private void upload(int from, int to) throws SQLException {
     if (route == Route.SCRATCH
         && (routes.alwaysBulk || to - from >= MIN_INSERTED_ROWS)
         && to > from) {
@@ -95,7 +103,7 @@ public final class Transfer {
           .apply(connection, action, rows, picked);
     } else if (inserts && route == Route.DIRECT) {
       long start = System.nanoTime();
-      loader.loadDirectly(connection, rows, action.rows);
+      loader.loadDirectly(connection, rows, action.rows, inline);
       loadNanos += System.nanoTime() - start;
     } else if (!inserts
         && route != Route.INSERT

@@ -17,6 +17,8 @@ import java.util.Set;
 public enum Trait {
   /** LOAD DATA LOCAL takes part in the open transaction. */
   BULK_LOAD(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED, MYSQL_8),
+  /** A load can carry its data in the statement, which for a few rows takes half the time. */
+  INLINE_LOAD(MATRIXONE_3, MATRIXONE_4),
   /** The writer was tested on this line, so it knows what a direct load leaves unchecked. */
   DIRECT_LOAD(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MYSQL_8),
   /** The hosts of a URL, or behind a proxy, are equal nodes, and one may lag behind another. */

@@ -5,7 +5,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
-import matrixonewriter.send.Action;
 import matrixonewriter.send.Rows;
 import matrixonewriter.send.Transfer;
 import matrixonewriter.server.Dialect;
@@ -15,8 +14,9 @@ import matrixonewriter.server.Trait;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes any number of rows to any tables, within one transaction of the host's. One batch travels
- * while the next is filled. Nothing is tried again or split: after a failure the host starts over.
+ * Writes any number of rows to any tables, within one transaction of the host's. Batches travel, in
+ * order, while the next is filled. Nothing is tried again or split: after a failure the host starts
+ * over.
  */
 public final class TransactionWriter implements AutoCloseable {
   /**
@@ -75,16 +75,17 @@ public final class TransactionWriter implements AutoCloseable {
         throw new TableFailure(table.layout.table.name);
       }
       if (full.count() > 0) {
+        if (waitingBytes + full.buffer.size() > runtime.memory.batchBytes()) {
+          await();
+        }
+        waitingBytes += full.buffer.size();
         batch = new Batch(table.layout);
         run(table.layout.table.name, own -> send(full));
       }
     }
 
     private boolean send(Rows full) throws SQLException {
-      Transfer transfer = new Transfer(connection, table.routes, table.routes.first, false, full);
-      transfer.upload(0, full.count());
-      transfer.send(Action.insert(Rows.range(0, full.count())));
-      transfer.finish();
+      new Transfer(connection, table.routes, table.routes.first, false, full).insertAll();
       return true;
     }
   }
@@ -97,6 +98,9 @@ public final class TransactionWriter implements AutoCloseable {
   private final TargetConnection connection;
   private final SinkRuntime runtime;
   private CompletableFuture<?> travelling = CompletableFuture.completedFuture(true);
+
+  /** Of the batches that may not have arrived yet. */
+  private long waitingBytes;
 
   /** Begins the transaction. */
   public TransactionWriter(TargetConnection connection, Dialect dialect, SinkRuntime runtime)
@@ -115,9 +119,11 @@ public final class TransactionWriter implements AutoCloseable {
 
   /** Runs statements on the table after all that came before. A later call throws their failure. */
   public void run(TableName table, TargetConnection.Work<?> work) {
-    await();
+    if (travelling.isCompletedExceptionally()) {
+      await();
+    }
     travelling =
-        CompletableFuture.runAsync(
+        travelling.thenRunAsync(
             () -> {
               try {
                 connection.atLength(work);
@@ -131,6 +137,7 @@ public final class TransactionWriter implements AutoCloseable {
   /** Returns once the connection is the host's again. */
   public void await() {
     Threads.await(travelling);
+    waitingBytes = 0;
   }
 
   @Override

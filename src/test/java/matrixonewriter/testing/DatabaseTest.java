@@ -67,7 +67,7 @@ public abstract class DatabaseTest {
         };
   }
 
-  protected static void await(BooleanSupplier condition) {
+  public static void await(BooleanSupplier condition) {
     long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(60);
     while (!condition.getAsBoolean()) {
       assertTrue(deadline - System.nanoTime() > 0, "the condition never came true");

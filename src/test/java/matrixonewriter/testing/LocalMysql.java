@@ -46,7 +46,9 @@ final class LocalMysql {
             "--mysqlx=OFF",
             "--local-infile=ON",
             "--character-set-server=utf8mb4",
-            "--skip-log-bin",
+            "--log-bin=binlog",
+            "--server-id=1",
+            "--sync-binlog=0",
             "--loose-mysql-native-password=ON",
             "--innodb-flush-log-at-trx-commit=2",
             "--init-file=" + setUp);

@@ -41,6 +41,7 @@ final class LocalPostgres {
     ProcessBuilder command = new ProcessBuilder(prefix).directory(home.toFile());
     String postgres = initdb.toRealPath().resolveSibling("postgres").toString();
     command.command().addAll(asList(postgres, data, "-p" + port, "-h127.0.0.1", "-k" + home, "-F"));
+    command.command().addAll(asList("-cwal_level=logical", "-cmax_replication_slots=100"));
     LocalServers.start(command, home, Process::destroy);
     return port;
   }

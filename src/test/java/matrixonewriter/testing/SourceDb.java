@@ -82,6 +82,14 @@ public final class SourceDb implements AutoCloseable {
     return connect(name);
   }
 
+  /** One on which a statement may be several. */
+  public Connection connectForScripts() throws SQLException {
+    return kind == Kind.MYSQL
+        ? DriverManager.getConnection(
+            url() + "&allowMultiQueries=true", "root", TestServer.PASSWORD)
+        : connect();
+  }
+
   int port() {
     return PORTS.get(kind);
   }
@@ -135,8 +143,20 @@ public final class SourceDb implements AutoCloseable {
     return String.join(" ", Db.rows(connection, sql));
   }
 
+  /** Makes the user one who may read the log, as PostgreSQL's is already. */
+  public void grantLog() throws SQLException {
+    if (kind == Kind.MYSQL) {
+      execute("GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO " + USER);
+    }
+  }
+
   @Override
   public void close() throws SQLException {
+    if (kind == Kind.POSTGRESQL && !connection.isClosed()) {
+      execute(
+          "ROLLBACK",
+          "SELECT pg_drop_replication_slot(slot_name) FROM pg_replication_slots WHERE database = current_database() AND NOT active");
+    }
     connection.close();
   }
 }

@@ -27,6 +27,8 @@ import matrixonewriter.testing.TestServer;
 public final class Benchmark {
   private static final String COMMANDS = "migrate";
   private static final String POSTGRESQL_COMMANDS = "migrate-postgresql";
+  private static final String FOLLOW = "follow";
+  private static final String POSTGRESQL_FOLLOW = "follow-postgresql";
 
   private final int scale;
   private final int rounds;
@@ -45,7 +47,7 @@ public final class Benchmark {
       throw new IllegalStateException("Set DATAX_HOME to a DataX.");
     }
     List<String> names = Loads.all().stream().map(load -> load.name).collect(toList());
-    names.addAll(asList(COMMANDS, POSTGRESQL_COMMANDS));
+    names.addAll(asList(COMMANDS, POSTGRESQL_COMMANDS, FOLLOW, POSTGRESQL_FOLLOW));
     List<String> loads = choose("loads", arguments[2], names);
     Benchmark benchmark =
         new Benchmark(positive("rows", arguments[0]), positive("rounds", arguments[1]));
@@ -107,6 +109,15 @@ public final class Benchmark {
       timeCommands(SourceDb.Kind.POSTGRESQL, "PostgreSQL").forEach(this::report);
     }
     System.out.println("\n" + Result.FOOTNOTE);
+    if (chosen.contains(FOLLOW) || chosen.contains(POSTGRESQL_FOLLOW)) {
+      System.out.println("\nFollowing a live source, one run.\n\n" + FollowTrial.HEADING);
+    }
+    if (chosen.contains(FOLLOW)) {
+      System.out.println(new FollowTrial(SourceDb.Kind.MYSQL, scale).run("MySQL"));
+    }
+    if (chosen.contains(POSTGRESQL_FOLLOW)) {
+      System.out.println(new FollowTrial(SourceDb.Kind.POSTGRESQL, scale).run("PostgreSQL"));
+    }
     drawChart("Rows a second into " + version.replaceFirst(".*MatrixOne-v?", "MatrixOne "));
   }
 
@@ -158,7 +169,8 @@ public final class Benchmark {
                 "migrate",
                 "From " + engine + ": a large table and " + CommandTrial.SMALL_TABLES + " small"),
             new Result("verify", "The same database"),
-            new Result("sync", "The same, with 1% of the large table changed"));
+            new Result("sync", "The same, with 1% of the large table changed"),
+            new Result("follow", "The same, with a backlog on half of the large table"));
     CommandTrial trial = new CommandTrial(kind, scale);
     for (int round = 0; round < rounds; round++) {
       Map<String, Timing> timings = trial.timeCommands();

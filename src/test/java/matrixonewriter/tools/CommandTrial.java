@@ -41,7 +41,10 @@ final class CommandTrial {
     rows = largeRows + (long) SMALL_TABLES * smallRows;
   }
 
-  /** Runs migrate, verify and sync in turn. A copy that verify does not find equal has failed. */
+  /**
+   * Runs migrate, verify, sync and follow in turn. A copy that verify does not find equal has
+   * failed.
+   */
   Map<String, Timing> timeCommands() throws Exception {
     Map<String, Timing> timings = new HashMap<>();
     try (Db db = new Db()) {
@@ -57,8 +60,28 @@ final class CommandTrial {
               + changes % 100);
       Timing sync = time(command("sync", db, "--cursor", "ts"));
       timings.put("sync", time(command("verify", db)) == Timing.FAILED ? Timing.FAILED : sync);
+      timings.put("follow", timeBacklog(db));
     }
     return timings;
+  }
+
+  /**
+   * Half of the large table's rows change, four by an update to one by a delete. The deleted ones
+   * are put back afterwards.
+   */
+  private Timing timeBacklog(Db db) throws Exception {
+    source.grantLog();
+    time(command("follow", db, "--until-caught-up"));
+    String scattered = "(id * 7919) % 10007 % 10";
+    source.execute(
+        "CREATE TABLE aside AS SELECT * FROM large WHERE " + scattered + " = 1",
+        "DELETE FROM large WHERE " + scattered + " = 1",
+        "UPDATE large SET qty = qty + 1 WHERE " + scattered + " > 5");
+    Timing backlog = time(command("follow", db, "--until-caught-up", "--exclude", "aside"));
+    Timing verify = time(command("verify", db));
+    time(command("release", db));
+    source.execute("INSERT INTO large SELECT * FROM aside", "DROP TABLE aside");
+    return verify == Timing.FAILED ? verify : backlog;
   }
 
   Timing timeDump(Peer tool) throws Exception {
@@ -87,6 +110,11 @@ final class CommandTrial {
   }
 
   private ProcessBuilder command(String verb, Db db, String... more) throws Exception {
+    return command(verb, source, db, more);
+  }
+
+  static ProcessBuilder command(String verb, SourceDb source, Db db, String... more)
+      throws Exception {
     ProcessBuilder command = Installation.command(verb, source, db, more);
     // Tests turn the optimising compiler off to start sooner. Users do not.
     command.command().removeIf(argument -> argument.startsWith("-XX:"));
