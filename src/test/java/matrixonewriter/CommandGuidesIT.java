@@ -35,7 +35,9 @@ class CommandGuidesIT extends SourceTest {
             + " updated_at TIMESTAMP DEFAULT CURRENT_TIMESTAMP ON UPDATE CURRENT_TIMESTAMP)",
         "INSERT INTO customer VALUES (1, 'Ada')",
         "INSERT INTO orders (id, customer) VALUES (1, 1), (2, 1)");
-    follow("migrate-a-database.md").assertOk(0).assertLogs("2 equal");
+    source.grantLog();
+    follow("migrate-a-database.md").assertOk(0).assertLogs("2 equal").assertLogs("is sealed");
+    command("unseal").assertOk(0);
     source.execute("DELETE FROM orders WHERE id = 1", "UPDATE orders SET customer = NULL");
     follow("keep-it-fresh.md").assertOk(0).assertLogs("orders: updated from").assertLogs("2 equal");
     assertEquals("2|<null>", db.text("SELECT id, customer FROM orders"));

@@ -5,7 +5,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -15,21 +14,20 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import matrixonewriter.testing.Db;
-import matrixonewriter.testing.Folders;
+import matrixonewriter.testing.FollowTest;
 import matrixonewriter.testing.Relay;
 import matrixonewriter.testing.SourceDb;
 import matrixonewriter.testing.SourceRelay;
-import matrixonewriter.testing.SourceTest;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Random schemas are copied and synced while they change, with kills, cuts and lost replies at
- * random points. The copy is compared with the source's history, and not by verify.
+ * Random schemas are copied, synced and followed while they change, with kills, cuts and lost
+ * replies at random points. The copy is compared with the source's history, and not by verify.
  */
 @Timeout(300)
-class CommandModelIT extends SourceTest {
+class CommandModelIT extends FollowTest {
   private final AtomicInteger packetsToFault = new AtomicInteger();
   private final AtomicLong sourceCutAt = new AtomicLong();
   private volatile Fault fault = Fault.NONE;
@@ -99,16 +97,70 @@ class CommandModelIT extends SourceTest {
     assertEquals(model.history.get(model.history.size() - 1), copy(model.tables.size()));
   }
 
+  @ParameterizedTest(name = "seed {0}")
+  @MethodSource("seeds")
+  void aFollowedCopyIsAlwaysTheSourceAsOfSomeCommit(int seed) throws Exception {
+    Random random = new Random(seed * 104_729L);
+    source(SourceDb.Kind.values()[seed % 2]);
+    model = new RandomSource(source, new Random(random.nextLong()), seed % 4 == 1 || seed % 4 == 2);
+    try (Relay target = new Relay(this::judge);
+        SourceRelay from = new SourceRelay(source, this::cutSource)) {
+      ProcessBuilder command = through(from.url(), target.url(db), "follow");
+      process = launch(command);
+      for (int round = 0; round < 8; round++) {
+        packetsToFault.set(1 + random.nextInt(round % 4 == 2 ? 4 : 150));
+        sourceCutAt.set(from.received.get() + random.nextInt(20_000));
+        fault = Fault.values()[1 + round % 4];
+        while (fault == Fault.CUT_SOURCE
+            ? sourceCutAt.get() < Long.MAX_VALUE
+            : packetsToFault.get() > 0) {
+          assertTrue(process.isAlive() || packetsToFault.get() <= 0, this::output);
+          changeAndCheckTheSum();
+        }
+        if (fault == Fault.KILL) {
+          process.waitFor();
+          if (hasFollowed()) {
+            assertInHistory(model.tables.size(), output());
+          }
+          process = launch(command);
+        }
+        fault = Fault.NONE;
+        for (long before = rounds(); rounds() < before + 2; ) {
+          assertTrue(process.isAlive(), this::output);
+          changeAndCheckTheSum();
+        }
+      }
+      command("cutover").assertOk(0);
+    }
+    assertEquals(model.history.getLast(), copy(model.tables.size()));
+  }
+
+  private void changeAndCheckTheSum() throws Exception {
+    model.change();
+    if (hasFollowed()) {
+      assertEquals("0", db.text(RandomSource.BALANCE), this::output);
+    }
+  }
+
+  private boolean hasFollowed() {
+    return rounds() > 0;
+  }
+
+  private long rounds() {
+    return db.rows("SHOW TABLES").contains("datax_follow")
+        ? Long.parseLong(db.text("SELECT COALESCE(MAX(rounds), 0) FROM datax_follow"))
+        : 0;
+  }
+
   /** Gives the output. */
   private String run(ProcessBuilder command, boolean changing) throws Exception {
-    Path log = Folders.scratch().resolve("log");
-    process = command.redirectErrorStream(true).redirectOutput(log.toFile()).start();
+    process = launch(command);
     while (!process.waitFor(100, TimeUnit.MILLISECONDS)) {
       if (changing) {
         model.change();
       }
     }
-    return Folders.read(log);
+    return output();
   }
 
   private void assertInHistory(int tables, String context) throws SQLException {
@@ -121,6 +173,9 @@ class CommandModelIT extends SourceTest {
     try (Connection connection = db.server.connect(db.name)) {
       // A killed run's last commit may still be on its way, and would show between two tables.
       Db.rows(connection, "SELECT 1 FROM datax_migration FOR UPDATE");
+      if (hasFollowed()) {
+        Db.rows(connection, "SELECT 1 FROM datax_follow FOR UPDATE");
+      }
       return RandomSource.digests(connection, model.tables.subList(0, tables));
     }
   }

@@ -16,9 +16,14 @@ import matrixonewriter.testing.SourceTest;
 
 /** A random schema at a source, and an application that keeps changing it. */
 final class RandomSource {
+  private static final int ACCOUNTS = 5;
   private static final List<String> KEYS = asList("id", "name", "name, id", "");
   private static final List<String> RULES =
       asList("", " ON DELETE CASCADE ON UPDATE CASCADE", " ON DELETE SET NULL ON UPDATE SET NULL");
+
+  /** Each commit moves an amount between two tables, so this always gives 0. */
+  static final String BALANCE =
+      "SELECT (SELECT SUM(amount) FROM payer) + (SELECT SUM(amount) FROM payee)";
 
   /** The first two are parent and child. */
   final List<String> tables = new ArrayList<>();
@@ -55,6 +60,11 @@ final class RandomSource {
               + ")",
           SourceTest.fill(table, "n, CONCAT('名', n), n, NULLIF(n, 7), n * 0.25, n", rows));
     }
+    for (String side : List.of("payer", "payee")) {
+      source.execute(
+          "CREATE TABLE " + side + " (id INT PRIMARY KEY, amount INT)",
+          SourceTest.fill(side, "n, 0", ACCOUNTS));
+    }
     history.add(digests(source.connection, tables));
   }
 
@@ -75,7 +85,10 @@ final class RandomSource {
       for (String table : tables) {
         source.execute(statement(table));
       }
-      source.execute("COMMIT");
+      source.execute(
+          "UPDATE payer SET amount = amount - " + next + " WHERE id = " + random.nextInt(ACCOUNTS),
+          "UPDATE payee SET amount = amount + " + next + " WHERE id = " + random.nextInt(ACCOUNTS),
+          "COMMIT");
     } catch (SQLException e) {
       assertTrue(e.getSQLState().startsWith("23"), e::toString);
       source.execute("ROLLBACK");

@@ -56,7 +56,7 @@ public abstract class SourceTest extends DatabaseTest {
   /** The target's tables and views, without those of the commands. */
   protected String copiedTables() {
     return db.rows("SHOW TABLES").stream()
-        .filter(name -> !name.startsWith("datax_migration"))
+        .filter(name -> !name.matches("datax_(migration.*|follow)"))
         .sorted()
         .collect(joining(" "));
   }
