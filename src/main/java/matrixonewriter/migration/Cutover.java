@@ -26,6 +26,7 @@ public final class Cutover {
   public boolean run(Source source, Follow own) {
     FollowState.Status status = find(source);
     if (status.mayBeRunning()) {
+      report.say("Asking the follow that runs to cut over");
       state.askForCutover();
       status = state.await(later -> !later.cutoverAsked);
       if (!status.error.isEmpty()) {

@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.Set;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.send.KeyList;
 import matrixonewriter.server.Fault;
 import matrixonewriter.server.Threads;
 import matrixonewriter.source.ChangeLog;
@@ -50,9 +51,10 @@ public final class Follow {
   private final FollowState state;
   private final Set<String> said = new HashSet<>();
   private @Nullable Heartbeat heartbeat;
-  private long roundAt = System.currentTimeMillis();
+  private long failingSince;
   private long shrunkAt;
   private int failures;
+  private boolean hasFailed;
 
   /** Whether a failure may have come from a copy that is not what its position says. */
   private boolean doubts;
@@ -115,22 +117,23 @@ public final class Follow {
     }
   }
 
-  /** A lasting fault gets one more session, which measures and compares the tables anew. */
+  /** A lasting fault gets one more session, whose plan may have wider columns. */
   private void pauseAfter(WriterException failure) {
     Throwable cause = WriterException.causeOfKind(failure, SQLException.class);
-    boolean passing =
-        failure instanceof StaleSnapshotException
-            || (cause != null && Fault.of((SQLException) cause) == Fault.TRANSIENT);
-    if ((heartbeat == null && !(failure instanceof StaleSnapshotException))
+    Fault fault = cause == null ? Fault.FATAL : Fault.of((SQLException) cause);
+    boolean stale = failure instanceof StaleSnapshotException;
+    boolean passing = stale || fault == Fault.TRANSIENT;
+    failingSince = failures == 0 ? System.currentTimeMillis() : failingSince;
+    boolean outlasted =
+        failures > 1
+            && System.currentTimeMillis() - failingSince > TargetDatabase.PATIENCE.toMillis();
+    if ((heartbeat == null && !stale)
         || failure instanceof FollowState.Replaced
-        || (passing
-            ? failures > 1
-                && System.currentTimeMillis() - roundAt > TargetDatabase.PATIENCE.toMillis()
-            : doubts)) {
+        || (passing ? outlasted : hasFailed)) {
       throw failure;
     }
-    roundAt = failures == 0 ? System.currentTimeMillis() : roundAt;
-    doubts |= !passing;
+    hasFailed |= !passing;
+    doubts |= fault == Fault.DUPLICATE_KEY || failure instanceof KeyList.UnfitKey;
     report.warn("Going on from the stored position", failure);
     Threads.sleep(Math.min(LONGEST_PAUSE_MILLIS, ROUND_MILLIS * failures++));
   }
@@ -217,11 +220,12 @@ public final class Follow {
       }
       session.requireUntouched(status.revisions);
       beats.note(session.round(goal != Goal.NONE));
-      failures = 0;
-      doubts = false;
       if ((goal == Goal.CUTOVER || status.cutoverAsked) && cutOver(session, run, beats)) {
         return;
       }
+      failures = 0;
+      hasFailed = false;
+      doubts = false;
       sayFindings(run);
       if (goal != Goal.NONE) {
         return;

@@ -1,6 +1,8 @@
 package matrixonewriter.migration;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toMap;
 import static matrixonewriter.schema.TypeKind.INTEGER;
 
 import java.sql.SQLException;
@@ -13,6 +15,7 @@ import java.util.function.Predicate;
 import matrixonewriter.config.Lists;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.schema.Column;
+import matrixonewriter.send.Route;
 import matrixonewriter.server.Fault;
 import matrixonewriter.server.RowHandler;
 import matrixonewriter.server.TableFlush;
@@ -69,7 +72,18 @@ final class Round {
    * landed.
    */
   void commit(TargetConnection.Work<?> mark, Report totals) {
-    changed.forEach(FollowedTable::sink);
+    Map<FollowedTable, Route> routes =
+        changed.stream()
+            .collect(
+                toMap(
+                    table -> table,
+                    table ->
+                        table
+                            .sink()
+                            .routeFor(
+                                keys.isAnywhere(table.logged)
+                                    ? Integer.MAX_VALUE
+                                    : keys.of(table.logged).size())));
     flushIfNeeded();
     try {
       target
@@ -78,7 +92,8 @@ final class Round {
             try (TransactionWriter writer =
                 new TransactionWriter(
                     connection, target.server().dialect(), SinkRuntime.ofThisJvm())) {
-              changed.forEach(table -> replaceRows(table, writer));
+              changed.forEach(
+                  table -> replaceRows(table, writer, requireNonNull(routes.get(table))));
               writer.await();
             } catch (WriterException e) {
               // The server must learn of a lost connection.
@@ -124,7 +139,7 @@ final class Round {
   }
 
   /** All of a table's deletes come first, since a unique value may have moved between its rows. */
-  private void replaceRows(FollowedTable table, TransactionWriter writer) {
+  private void replaceRows(FollowedTable table, TransactionWriter writer, Route route) {
     boolean whole = keys.isAnywhere(table.logged);
     List<String> packed = new ArrayList<>(keys.of(table.logged).keySet());
     Collections.sort(packed);
@@ -140,7 +155,7 @@ final class Round {
                     ? connection.execute(
                         "DELETE FROM " + target.name(table.source.name) + " WHERE 1 = 1")
                     : table.locator().delete(connection, sought));
-    TransactionWriter.Part part = writer.into(table.sink());
+    TransactionWriter.Part part = writer.into(table.sink(), route);
     Selection selection = new Selection();
     KeptValues values =
         new KeptValues(

@@ -25,6 +25,15 @@ public final class KeyList {
 
   private static final int MOST_JOINED = 500_000;
 
+  /** A key that its column could not hold. Only comparing the table shows whether that matters. */
+  public static final class UnfitKey extends WriterException {
+    private static final long serialVersionUID = 1L;
+
+    private UnfitKey(String why) {
+      super(why);
+    }
+  }
+
   private final Layout layout;
 
   /** Keys have a value for each of the columns, in this order. */
@@ -101,7 +110,7 @@ public final class KeyList {
           field.codec.encode(
               field.column.type.isBinary() ? key[part] : new String(key[part], UTF_8), rows.buffer);
         } catch (Refusal e) {
-          throw new WriterException(
+          throw new UnfitKey(
               "column "
                   + field.column.name
                   + " of "

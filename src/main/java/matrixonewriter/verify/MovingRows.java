@@ -63,6 +63,9 @@ final class MovingRows {
       boolean addsRows = read(unequal.size() < MOST_ROWS || before.isEmpty());
       // So many rows may be wrong that the rest need not be looked at.
       boolean wrong = !before.isEmpty() && stuck().size() > MOST_ROWS / 2;
+      if (unproved.isEmpty() && !addsRows && before.isEmpty()) {
+        break;
+      }
       still = wrong || (!addsRows && stuck().equals(before)) ? still + 1 : 0;
     }
     return true;

@@ -7,6 +7,7 @@ import matrixonewriter.config.WriteOptions;
 import matrixonewriter.conflict.ConflictStrategy;
 import matrixonewriter.send.Field;
 import matrixonewriter.send.Layout;
+import matrixonewriter.send.Route;
 import matrixonewriter.send.Routes;
 import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
@@ -72,6 +73,11 @@ public final class TableSink {
   /** The most rows of this layout that one plan may cover within the heap's budget. */
   public int mostPlannedRows(Layout planned) {
     return runtime.memory.batchRows(planned);
+  }
+
+  /** For so many rows at once. It may try the route out, so no transaction may hold the table. */
+  public Route routeFor(int rows) {
+    return concurrency.route(concurrency.setting(), rows);
   }
 
   private boolean takesInsertsThroughScratch() {

@@ -5,6 +5,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.send.Route;
 import matrixonewriter.send.Rows;
 import matrixonewriter.send.Transfer;
 import matrixonewriter.server.Dialect;
@@ -41,12 +42,14 @@ public final class TransactionWriter implements AutoCloseable {
   /** One table's new rows, none of whose keys is stored. */
   public final class Part {
     private final TableSink table;
+    private final Route route;
     private final RowEncoder encoder;
     private Batch batch;
     private long rows;
     private long bytes;
 
-    private Part(TableSink table) {
+    private Part(TableSink table, Route route) {
+      this.route = route;
       this.table = table;
       encoder = new RowEncoder(table);
       batch = new Batch(table.layout);
@@ -85,7 +88,7 @@ public final class TransactionWriter implements AutoCloseable {
     }
 
     private boolean send(Rows full) throws SQLException {
-      new Transfer(connection, table.routes, table.routes.first, false, full).insertAll();
+      new Transfer(connection, table.routes, route, false, full).insertAll();
       return true;
     }
   }
@@ -113,8 +116,8 @@ public final class TransactionWriter implements AutoCloseable {
     runtime.memory.addWriters(1);
   }
 
-  public Part into(TableSink table) {
-    return new Part(table);
+  public Part into(TableSink table, Route route) {
+    return new Part(table, route);
   }
 
   /** Runs statements on the table after all that came before. A later call throws their failure. */

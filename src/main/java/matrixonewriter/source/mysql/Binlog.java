@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.UUID;
 import matrixonewriter.server.CatalogQuery;
 import matrixonewriter.server.Fault;
 import matrixonewriter.source.ChangeLog;
@@ -62,8 +63,16 @@ final class Binlog extends ChangeLog {
 
   @Override
   protected List<String> obstacles(List<SourceTable> tables) throws SQLException {
-    return settings.obstacles(
-        tables.stream().map(table -> table.table.name.database()).collect(toSet()));
+    List<String> obstacles =
+        settings.obstacles(
+            tables.stream().map(table -> table.table.name.database()).collect(toSet()));
+    if (obstacles.isEmpty()) {
+      // Only asking for the stream shows whether the user may have it.
+      List<String> end = settings.status();
+      start(UUID.randomUUID().toString(), end.get(0), Long.parseLong(end.get(1)));
+      closeStream();
+    }
+    return obstacles;
   }
 
   @Override
