@@ -6,14 +6,13 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import java.util.ArrayList;
-import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import matrixonewriter.server.Trait;
 import matrixonewriter.testing.Commands;
 import matrixonewriter.testing.FollowTest;
 import matrixonewriter.testing.Installation;
-import matrixonewriter.testing.Outcome;
 import matrixonewriter.testing.SourceDb;
+import matrixonewriter.testing.SourceRelay;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -21,112 +20,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each kind of change reaches the copy through the log. */
 class FollowIT extends FollowTest {
-  private static final String STRAY = "stray";
-
-  /**
-   * Catches up, and shows that the log alone did it: a comparison would mend the row 'still' that
-   * this spoils in each table.
-   */
-  private void catchUpByKeys(String... tables) throws Exception {
-    for (String table : tables) {
-      db.execute("UPDATE " + table + " SET v = '" + STRAY + "' WHERE v = 'still'");
-    }
-    Outcome outcome = command("follow", "--until-caught-up").assertOk(0);
-    for (String table : tables) {
-      assertEquals(
-          1,
-          db.count(table + " WHERE v = '" + STRAY + "'"),
-          () -> table + " was compared: " + outcome);
-      db.execute("UPDATE " + table + " SET v = 'still' WHERE v = '" + STRAY + "'");
-    }
-    command("verify").assertOk(0);
-  }
-
-  /**
-   * Each type has four values: one that stays, one that is deleted, one that is updated, and one
-   * that a key becomes.
-   */
-  private void changeKeysOf(List<String> types) throws Exception {
-    List<String> changes = new ArrayList<>();
-    String[] tables = new String[types.size()];
-    for (int number = 0; number < tables.length; number++) {
-      String[] parts = types.get(number).split("; ");
-      String table = "k" + number;
-      tables[number] = table;
-      source.execute(
-          "CREATE TABLE %s (pad INT, id %s NOT NULL, v VARCHAR(9), PRIMARY KEY (id))"
-              .formatted(table, parts[0]),
-          "INSERT INTO %s VALUES (1, %s, 'still'), (NULL, %s, 'gone'), (3, %s, 'old')"
-              .formatted(table, parts[1], parts[2], parts[3]));
-      changes.addAll(
-          List.of(
-              "DELETE FROM %s WHERE v = 'gone'".formatted(table),
-              "UPDATE %s SET v = 'new' WHERE v = 'old'".formatted(table),
-              "UPDATE %s SET id = %s WHERE v = 'new'".formatted(table, parts[4])));
-    }
-    catchUp();
-    source.execute(changes.toArray(String[]::new));
-    catchUpByKeys(tables);
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"FULL", "MINIMAL"})
-  void keysOfMysql(String image) throws Exception {
-    source(MYSQL, "SET binlog_row_image = " + image, "SET time_zone = '+03:00'");
-    changeKeysOf(
-        List.of(
-            "TINYINT UNSIGNED; 0; 255; 128; 200",
-            "MEDIUMINT; 0; -8388608; 8388607; -1",
-            "INT UNSIGNED; 0; 4294967295; 2147483648; 7",
-            "BIGINT UNSIGNED; 0; 18446744073709551615; 9223372036854775808; 1",
-            "DECIMAL(22,11); 0; -12345678901.00000000001; 0.5; 99999999999.99999999999",
-            "VARCHAR(300) CHARACTER SET utf8mb4; 'x'; 'it''s \\\\ 😀'; 'a'; 'A'",
-            "CHAR(80) CHARACTER SET utf8mb4; 'x'; ''; '名 '; ' b'",
-            "VARCHAR(9) CHARACTER SET latin1; 'x'; 'y'; 'z'; 'Z'",
-            "BINARY(4); x'01'; x'00'; x'ff000100'; x'27'",
-            "VARBINARY(9); x'01'; x'0100'; x'ff5c'; ''",
-            "DATE; '2020-01-01'; '1000-01-01'; '9999-12-31'; '2024-02-29'",
-            "DATETIME(6); '2020-01-01'; '2020-12-31 23:59:59.000001'; '1969-01-01 01:02:03.5'; '9999-12-31 00:00:00'",
-            "TIMESTAMP(3); '2020-01-01'; '2038-01-01 23:59:59.001'; '1971-01-01 01:02:03.5'; '2024-03-10 02:30:00'"));
-  }
-
-  @Test
-  void keysOfPostgresql() throws Exception {
-    source(POSTGRESQL, "SET TimeZone = 'Asia/Kolkata'", "CREATE DOMAIN \"odd]: type\" AS int");
-    changeKeysOf(
-        List.of(
-            "int8; 0; -9223372036854775808; 9223372036854775807; 1",
-            "\"odd]: type\"; 0; 1; 2; 3",
-            "numeric(22,11); 0; -12345678901.00000000001; 0.5; 9",
-            "text; 'x'; E'it''s\\n \\\\ 😀 new-tuple: id[text]:'; 'null'; ''",
-            "char(5); 'x'; 'a b'; '名 '; ' b'",
-            "uuid; '00000000-0000-0000-0000-000000000000'; 'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11'; 'ffffffff-ffff-ffff-ffff-ffffffffffff'; md5('')::uuid",
-            "date; '2020-01-01'; '0001-01-01'; '9999-12-31'; '2024-02-29'",
-            "timestamp; '2020-01-01'; '2020-12-31 23:59:59.000001'; '1969-01-01 01:02:03.5'; '9999-12-31'",
-            "timestamptz; '2020-01-01'; '2030-01-01 23:59:59.001'; '1971-01-01 01:02:03.5'; '2024-03-10 02:30:00'"));
-  }
-
-  @ParameterizedTest
-  @EnumSource
-  void compositeKeysUniqueValuesAndKeysThatTheLogCannotSpell(SourceDb.Kind kind) throws Exception {
-    source(
-        kind,
-        "CREATE TABLE t (name VARCHAR(9), day DATE, code INT UNIQUE, v VARCHAR(9), PRIMARY KEY (day, name))",
-        "INSERT INTO t VALUES ('a', '2020-01-01', 0, 'still'), ('b', '2020-01-01', 1, ''), ('a', '2020-01-02', 2, '')",
-        "CREATE TABLE odd (id TIME PRIMARY KEY, v INT)",
-        "INSERT INTO odd VALUES ('01:00:00', 1), ('02:00:00', 2)");
-    catchUp();
-    source.execute(
-        "UPDATE t SET code = NULL WHERE code = 1",
-        "UPDATE t SET code = 1 WHERE code = 2",
-        "UPDATE t SET code = 2, name = 'c' WHERE name = 'b'",
-        fill("t", "CONCAT('n', n), DATE '2021-01-01', n + 9, ''", 6000),
-        "UPDATE t SET name = UPPER(name) WHERE code > 9",
-        "DELETE FROM odd WHERE v = 1",
-        "UPDATE odd SET id = '03:00:00'");
-    catchUpByKeys("t");
-  }
-
   @ParameterizedTest
   @EnumSource
   void tablesWithoutAKey(SourceDb.Kind kind) throws Exception {
@@ -324,6 +217,35 @@ class FollowIT extends FollowTest {
     awaitCopy("1|A|2", "SELECT * FROM t");
     source.execute("UPDATE t SET id = 2");
     awaitCopy("2|A|4", "SELECT * FROM t");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aTableThatIsRewrittenUnderARoundIsNeverSeenEmpty(SourceDb.Kind kind) throws Exception {
+    source(
+        kind,
+        PAIRS,
+        "INSERT INTO t VALUES (1, 'a')",
+        "CREATE TABLE u (id INT PRIMARY KEY, v VARCHAR(9))");
+    catchUp("--tables", "t");
+    source.execute("UPDATE t SET v = 'b'");
+    AtomicBoolean swapped = new AtomicBoolean();
+    try (SourceRelay relay =
+        new SourceRelay(
+            source,
+            (_, chunk, toServer) -> {
+              if (toServer && chunk.contains(" IN ((1))") && !swapped.getAndSet(true)) {
+                source.execute(
+                    "INSERT INTO u SELECT * FROM t",
+                    "ALTER TABLE t RENAME TO old",
+                    "ALTER TABLE u RENAME TO t");
+              }
+            })) {
+      Commands.run(through(relay.url(), null, "follow", "--until-caught-up"))
+          .assertOk(0)
+          .assertLogs("altered or emptied");
+    }
+    assertEquals("1|b", table());
   }
 
   @Test

@@ -236,6 +236,7 @@ final class FollowSession {
             }
             return state.advance(connection, position, run.snapshot().takenAt());
           },
+          this::mayHaveDdl,
           totals);
       revisions += unproved.size();
     } catch (TransactionWriter.TableFailure e) {
@@ -247,6 +248,14 @@ final class FollowSession {
       unlessBroken(table, () -> mend(table, e));
       throw e;
     }
+  }
+
+  private boolean mayHaveDdl() {
+    if (log == null) {
+      return true;
+    }
+    log.readToEnd(pending);
+    return log.hasCatalogDoubt();
   }
 
   private void mend(FollowedTable table, TransactionWriter.TableFailure failure) {

@@ -11,6 +11,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import matrixonewriter.config.Lists;
 import matrixonewriter.config.WriterException;
@@ -69,9 +70,10 @@ final class Round {
 
   /**
    * {@code mark} ends the transaction. It is tried once: the position tells later whether it
-   * landed.
+   * landed. {@code mayHaveDdl} is asked after the rows are read, since checking each table every
+   * time would take a third of a round.
    */
-  void commit(TargetConnection.Work<?> mark, Report totals) {
+  void commit(TargetConnection.Work<?> mark, BooleanSupplier mayHaveDdl, Report totals) {
     Map<FollowedTable, Route> routes =
         changed.stream()
             .collect(
@@ -94,6 +96,9 @@ final class Round {
                     connection, target.server().dialect(), SinkRuntime.ofThisJvm())) {
               changed.forEach(
                   table -> replaceRows(table, writer, requireNonNull(routes.get(table))));
+              if (mayHaveDdl.getAsBoolean()) {
+                changed.forEach(table -> table.reader.requireUnchanged());
+              }
               writer.await();
             } catch (WriterException e) {
               // The server must learn of a lost connection.
@@ -111,8 +116,7 @@ final class Round {
     }
     counts.forEach((table, count) -> {
       rows += Math.max(count[0], count[1]);
-      totals.of(table.source).read.add(count[0]);
-      totals.of(table.source).deleted += Math.max(0, count[1] - count[0]);
+      totals.of(table.source).add(count[0], Math.max(0, count[1] - count[0]));
     });
   }
 

@@ -39,4 +39,9 @@ final class TableResult {
   boolean isOpen() {
     return outcome == null;
   }
+
+  synchronized void add(long rowsRead, long rowsDeleted) {
+    read.add(rowsRead);
+    deleted += rowsDeleted;
+  }
 }

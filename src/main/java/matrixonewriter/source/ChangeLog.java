@@ -17,6 +17,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.TimeUnit;
 import matrixonewriter.config.WriterException;
@@ -85,14 +86,17 @@ public abstract class ChangeLog implements AutoCloseable {
    * and gives the reason. {@code name} tells this reader from the source's others.
    */
   public @Nullable String open(String name, String position, Collection<LoggedTable> tables) {
-    return step(() -> {
-      watch(tables);
-      String lost = position.isEmpty() ? "there is no position yet" : resume(name, position);
-      if (lost != null) {
-        startAtEnd(name);
-      }
-      return lost;
-    });
+    return step(
+            () -> {
+              watch(tables);
+              String lost =
+                  position.isEmpty() ? "there is no position yet" : resume(name, position);
+              if (lost != null) {
+                startAtEnd(name);
+              }
+              return Optional.ofNullable(lost);
+            })
+        .orElse(null);
   }
 
   /** Reads past every commit that a snapshot which exists by now can see. */

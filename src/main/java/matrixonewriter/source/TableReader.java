@@ -163,8 +163,8 @@ public final class TableReader {
   }
 
   /**
-   * Reads the rows of several conditions, under one check of the table. It refuses them as {@link
-   * #count} does.
+   * Reads the rows of several conditions, and refuses them as {@link #count} does. They count only
+   * after {@link #requireUnchanged}.
    */
   public void scanEach(
       Selection selection,
@@ -173,18 +173,16 @@ public final class TableReader {
       IntFunction<RowHandler> handlers) {
     boolean mayBeUnreadable =
         source.table.columns.stream().anyMatch(column -> sql.unreadable(column) != null);
-    snapshot.read(
-        source,
-        connection -> {
-          for (int index = 0; index < count; index++) {
-            String condition = conditions.apply(index);
-            if (mayBeUnreadable) {
-              count(connection, condition);
-            }
-            connection.stream(selection, from + condition, handlers.apply(index));
-          }
-          return true;
-        });
+    snapshot.use(connection -> {
+      for (int index = 0; index < count; index++) {
+        String condition = conditions.apply(index);
+        if (mayBeUnreadable) {
+          count(connection, condition);
+        }
+        connection.stream(selection, from + condition, handlers.apply(index));
+      }
+      return true;
+    });
   }
 
   /**
@@ -204,6 +202,11 @@ public final class TableReader {
           requireWhole(counted, connection.stream(selection, from + ALL, handler));
           return counted;
         });
+  }
+
+  /** Fails if the table has been altered or emptied since the snapshot's instant. */
+  public void requireUnchanged() {
+    snapshot.read(source, connection -> true);
   }
 
   /** Adds every column's value to the selection. */

@@ -1,5 +1,6 @@
 package matrixonewriter.testing;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -16,6 +17,8 @@ import org.junit.jupiter.api.Timeout;
 /** For tests of a source whose log is read. */
 @Timeout(240)
 public abstract class FollowTest extends SourceTest {
+  private static final String STRAY = "stray";
+
   private final List<Process> started = new ArrayList<>();
 
   /** The output of the last {@link #follow}. */
@@ -92,5 +95,24 @@ public abstract class FollowTest extends SourceTest {
   protected String slots() throws SQLException {
     return source.text(
         "SELECT COUNT(*) FROM pg_replication_slots WHERE database = current_database()");
+  }
+
+  /**
+   * Catches up, and shows that the log alone did it: a comparison would mend the row 'still' that
+   * this spoils in each table.
+   */
+  protected void catchUpByKeys(String... tables) throws Exception {
+    for (String table : tables) {
+      db.execute("UPDATE " + table + " SET v = '" + STRAY + "' WHERE v = 'still'");
+    }
+    Outcome outcome = command("follow", "--until-caught-up").assertOk(0);
+    for (String table : tables) {
+      assertEquals(
+          1,
+          db.count(table + " WHERE v = '" + STRAY + "'"),
+          () -> table + " was compared: " + outcome);
+      db.execute("UPDATE " + table + " SET v = 'still' WHERE v = '" + STRAY + "'");
+    }
+    command("verify").assertOk(0);
   }
 }
