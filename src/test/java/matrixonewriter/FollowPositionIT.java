@@ -251,6 +251,15 @@ class FollowPositionIT extends FollowTest {
   }
 
   @Test
+  void itWritesNothingToTheBinlog() throws Exception {
+    source(MYSQL, PAIRS, "INSERT INTO t VALUES (1, 'a')");
+    String before = source.text("SHOW BINARY LOGS");
+    catchUp();
+    proven("cutover");
+    assertEquals(before, source.text("SHOW BINARY LOGS"));
+  }
+
+  @Test
   void aSignalIsRecorded() throws Exception {
     source(MYSQL, PAIRS);
     Process follow = follow();

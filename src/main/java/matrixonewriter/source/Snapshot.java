@@ -44,6 +44,7 @@ public final class Snapshot implements AutoCloseable {
   private final Set<TableName> hadRows = ConcurrentHashMap.newKeySet();
 
   private volatile Instant takenAt = Instant.now();
+  private boolean pinnedForGood;
 
   /** Why nothing more can be read. */
   private volatile @Nullable WriterException ended;
@@ -79,7 +80,13 @@ public final class Snapshot implements AutoCloseable {
    */
   public void pause() {
     onIdle(connection -> {
-      connection.execute("COMMIT");
+      // MariaDB would write a committed savepoint to its binlog. PostgreSQL undoes the settings
+      // too.
+      connection.execute("ROLLBACK");
+      if (!pinnedForGood) {
+        source.engine.pinSession(connection);
+        pinnedForGood = true;
+      }
       return true;
     });
   }
