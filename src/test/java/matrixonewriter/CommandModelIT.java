@@ -13,6 +13,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
+import matrixonewriter.testing.Commands;
 import matrixonewriter.testing.Db;
 import matrixonewriter.testing.FollowTest;
 import matrixonewriter.testing.Relay;
@@ -130,7 +131,7 @@ class CommandModelIT extends FollowTest {
           changeAndCheckTheSum();
         }
       }
-      command("cutover").assertOk(0);
+      Commands.run(through(from.url(), null, "cutover")).assertOk(0);
     }
     assertEquals(model.history.getLast(), copy(model.tables.size()));
   }

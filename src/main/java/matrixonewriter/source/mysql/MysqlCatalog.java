@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import matrixonewriter.config.TableName;
@@ -100,8 +101,9 @@ final class MysqlCatalog extends SourceCatalog {
   @Override
   protected List<SourceTable> describeAll(List<TableName> names) throws SQLException {
     List<String> definitions = new ArrayList<>();
+    Set<String> views = rowsByTable(names, "1", "views", "").keySet();
     for (TableName name : names) {
-      definitions.add(definitionOrColumns(name));
+      definitions.add(definitionOrColumns(name, views.contains(name.name())));
     }
     Map<String, List<List<String>>> statuses =
         rowsByTable(
@@ -266,7 +268,7 @@ final class MysqlCatalog extends SourceCatalog {
     source.query("SELECT 1 FROM " + table.from + " LIMIT 0");
     List<List<String>> status = rowsOf(name, CREATED_AT, "tables", "");
     return !status.isEmpty()
-        && table.version.equals(version(definitionOrColumns(name), status.get(0)));
+        && table.version.equals(version(definitionOrColumns(name, table.isView), status.get(0)));
   }
 
   private static String version(String definition, List<String> status) {
@@ -281,10 +283,13 @@ final class MysqlCatalog extends SourceCatalog {
   @Override
   protected Map<TableName, TableVersion> versions(String schema) throws SQLException {
     Map<TableName, TableVersion> versions = new HashMap<>();
+    List<String> views = viewNames(schema);
     for (String table : names(schema, "1 = 1")) {
       TableName name = new TableName(schema, table);
       try {
-        versions.put(name, new TableVersion("", withoutCounter(definitionOrColumns(name))));
+        versions.put(
+            name,
+            new TableVersion("", withoutCounter(definitionOrColumns(name, views.contains(table)))));
       } catch (SQLException e) {
         if (e.getErrorCode() != Fault.NO_SUCH_TABLE) {
           throw e;
@@ -313,15 +318,23 @@ final class MysqlCatalog extends SourceCatalog {
   }
 
   /** Text that changes with the table. The definition takes a grant on the table as a whole. */
-  private String definitionOrColumns(TableName name) throws SQLException {
+  private String definitionOrColumns(TableName name, boolean isView) throws SQLException {
+    if (isView) {
+      // SHOW CREATE TABLE of a view can crash MySQL 5.7.
+      return columnsAsText(name) + rowsOf(name, "view_definition", "views", "");
+    }
     try {
       return source.query("SHOW CREATE TABLE " + Sql.name(name)).get(0).get(1);
     } catch (SQLException e) {
       if (Fault.of(e) != Fault.DENIED) {
         throw e;
       }
-      return rowsOf(name, "column_name, column_type", "columns", " ORDER BY ordinal_position")
-          .toString();
+      return columnsAsText(name);
     }
+  }
+
+  private String columnsAsText(TableName name) throws SQLException {
+    return rowsOf(name, "column_name, column_type", "columns", " ORDER BY ordinal_position")
+        .toString();
   }
 }
