@@ -1,8 +1,6 @@
 package matrixonewriter.migration;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toList;
-import static java.util.stream.Collectors.toMap;
 import static matrixonewriter.schema.TypeKind.INTEGER;
 
 import java.sql.SQLException;
@@ -41,6 +39,34 @@ final class Round {
   /** Within what MySQL's optimizer takes for ranges of an index. */
   private static final int LISTED_KEYS = 2000;
 
+  /** One table's share of the transaction. */
+  private final class Change {
+    final FollowedTable table;
+    final boolean whole;
+    final List<byte[][]> sought;
+    final Route route;
+    long inserted;
+    long deleted;
+
+    Change(FollowedTable table) {
+      this.table = table;
+      whole = keys.isAnywhere(table.logged);
+      List<String> packed = new ArrayList<>(keys.of(table.logged).keySet());
+      Collections.sort(packed);
+      sought = FollowedTable.unpacked(packed, table.logged.locator.size());
+      route = table.sink().routeFor(whole ? Integer.MAX_VALUE : sought.size());
+    }
+
+    /** Without the WHERE, MatrixOne would make a new table, which lacks the grants. */
+    long delete(TargetConnection connection) throws SQLException {
+      deleted =
+          whole
+              ? connection.execute("DELETE FROM " + target.name(table.source.name) + " WHERE 1 = 1")
+              : table.locator().delete(connection, sought);
+      return deleted;
+    }
+  }
+
   /** The tables that were compared, whatever that showed. */
   final List<FollowedTable> compared;
 
@@ -50,7 +76,6 @@ final class Round {
   private final CopyRun run;
   private final TargetDatabase target;
   private final ChangedKeys keys;
-  private final Map<FollowedTable, long[]> counts = new HashMap<>();
 
   /** Narrows each table that has changed anywhere to its rows that differ. */
   Round(
@@ -74,18 +99,7 @@ final class Round {
    * time would take a third of a round.
    */
   void commit(TargetConnection.Work<?> mark, BooleanSupplier mayHaveDdl, Report totals) {
-    Map<FollowedTable, Route> routes =
-        changed.stream()
-            .collect(
-                toMap(
-                    table -> table,
-                    table ->
-                        table
-                            .sink()
-                            .routeFor(
-                                keys.isAnywhere(table.logged)
-                                    ? Integer.MAX_VALUE
-                                    : keys.of(table.logged).size())));
+    List<Change> changes = changed.stream().map(Change::new).collect(toList());
     flushIfNeeded();
     try {
       target
@@ -94,8 +108,7 @@ final class Round {
             try (TransactionWriter writer =
                 new TransactionWriter(
                     connection, target.server().dialect(), SinkRuntime.ofThisJvm())) {
-              changed.forEach(
-                  table -> replaceRows(table, writer, requireNonNull(routes.get(table))));
+              changes.forEach(change -> replaceRows(change, writer));
               if (mayHaveDdl.getAsBoolean()) {
                 changed.forEach(table -> table.reader.requireUnchanged());
               }
@@ -114,10 +127,12 @@ final class Round {
     } catch (SQLException e) {
       throw new WriterException("Applying the changes failed", e);
     }
-    counts.forEach((table, count) -> {
-      rows += Math.max(count[0], count[1]);
-      totals.of(table.source).add(count[0], Math.max(0, count[1] - count[0]));
-    });
+    for (Change change : changes) {
+      rows += Math.max(change.inserted, change.deleted);
+      totals
+          .of(change.table.source)
+          .add(change.inserted, Math.max(0, change.deleted - change.inserted));
+    }
   }
 
   private void flushIfNeeded() {
@@ -143,23 +158,10 @@ final class Round {
   }
 
   /** All of a table's deletes come first, since a unique value may have moved between its rows. */
-  private void replaceRows(FollowedTable table, TransactionWriter writer, Route route) {
-    boolean whole = keys.isAnywhere(table.logged);
-    List<String> packed = new ArrayList<>(keys.of(table.logged).keySet());
-    Collections.sort(packed);
-    List<byte[][]> sought = FollowedTable.unpacked(packed, table.logged.locator.size());
-    long[] count = new long[2];
-    counts.put(table, count);
-    // Without the WHERE, MatrixOne would make a new table, which lacks the grants.
-    writer.run(
-        table.copy().name,
-        connection ->
-            count[1] =
-                whole
-                    ? connection.execute(
-                        "DELETE FROM " + target.name(table.source.name) + " WHERE 1 = 1")
-                    : table.locator().delete(connection, sought));
-    TransactionWriter.Part part = writer.into(table.sink(), route);
+  private void replaceRows(Change change, TransactionWriter writer) {
+    FollowedTable table = change.table;
+    writer.run(table.copy().name, change::delete);
+    TransactionWriter.Part part = writer.into(table.sink(), change.route);
     Selection selection = new Selection();
     KeptValues values =
         new KeptValues(
@@ -168,16 +170,16 @@ final class Round {
             selection,
             run.snapshot().source.engine.sql(),
             row -> {
-              count[0]++;
+              change.inserted++;
               Rejection rejection = part.write(row);
               if (rejection != null) {
                 throw rejected(table, rejection);
               }
             });
-    if (whole) {
+    if (change.whole) {
       table.reader.scanWhole(selection, Long.MAX_VALUE, values);
     } else {
-      readOnce(table, selection, sought, values);
+      readOnce(table, selection, change.sought, values);
     }
     values.flush();
     part.flush();

@@ -5,6 +5,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.send.Quirks;
 import matrixonewriter.send.Route;
 import matrixonewriter.send.Rows;
 import matrixonewriter.send.Transfer;
@@ -71,10 +72,10 @@ public final class TransactionWriter implements AutoCloseable {
     public void flush() {
       Rows full = batch.rows;
       bytes += full.buffer.size();
-      if (rows > table.layout.quirks.maxRows
-          || (bytes > table.layout.quirks.maxBytes
-              && rows > 1
-              && table.layout.quirks.maxBytes < Integer.MAX_VALUE)) {
+      Quirks limits = table.layout.quirks;
+      if (limits.maxRows < Integer.MAX_VALUE
+          && rows > 1
+          && (rows > limits.maxRows || bytes > limits.maxBytes)) {
         throw new TableFailure(table.layout.table.name);
       }
       if (full.count() > 0) {
