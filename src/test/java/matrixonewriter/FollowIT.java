@@ -241,6 +241,7 @@ class FollowIT extends FollowTest {
                     "ALTER TABLE u RENAME TO t");
               }
             })) {
+      moveSourceBehind(relay);
       Commands.run(through(relay.url(), null, "follow", "--until-caught-up"))
           .assertOk(0)
           .assertLogs("altered or emptied");

@@ -10,9 +10,11 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.Statement;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import matrixonewriter.testing.Commands;
 import matrixonewriter.testing.Db;
 import matrixonewriter.testing.Folders;
@@ -20,6 +22,7 @@ import matrixonewriter.testing.FollowTest;
 import matrixonewriter.testing.Installation;
 import matrixonewriter.testing.Outcome;
 import matrixonewriter.testing.SourceDb;
+import matrixonewriter.testing.SourceRelay;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -257,6 +260,45 @@ class FollowPositionIT extends FollowTest {
     catchUp();
     proven("cutover");
     assertEquals(before, source.text("SHOW BINARY LOGS"));
+  }
+
+  @Test
+  void aRoundMayOutlastTheServersPatienceWithTheStream() throws Exception {
+    source(POSTGRESQL, PAIRS, "INSERT INTO t VALUES (1, 'a')");
+    catchUp();
+    source.execute(
+        "ALTER DATABASE " + source.name + " SET wal_sender_timeout = '1s'", "UPDATE t SET v = 'b'");
+    try (SourceRelay slow =
+        new SourceRelay(
+            source,
+            (_, chunk, toServer) ->
+                Thread.sleep(toServer && chunk.contains(" IN ((1))") ? 2500 : 0))) {
+      moveSourceBehind(slow);
+      Outcome outcome =
+          Commands.run(through(slow.url(), null, "follow", "--until-caught-up")).assertOk(0);
+      assertFalse(outcome.log.contains("Going on"), outcome::toString);
+    }
+    assertEquals("1|b", table());
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aTableThatStaysLockedIsAwaited(SourceDb.Kind kind) throws Exception {
+    source(kind, PAIRS);
+    Process follow = follow("--source-timeout", "1");
+    source.execute("INSERT INTO t VALUES (1, 'a')");
+    awaitCopy("1|a", "SELECT * FROM t");
+    try (Connection other = source.connect();
+        Statement statement = other.createStatement()) {
+      // Until the lock is taken before a round has read the row.
+      for (int id = 2; !output().contains("locked"); id++) {
+        statement.execute(isMysql() ? "UNLOCK TABLES" : "ROLLBACK");
+        statement.execute("INSERT INTO t VALUES (" + id + ", 'b')");
+        statement.execute(isMysql() ? "LOCK TABLES t WRITE" : "BEGIN; LOCK TABLE t");
+        follow.waitFor(8, TimeUnit.SECONDS);
+      }
+    }
+    awaitCopy(source.text("SELECT COUNT(*) FROM t"), "SELECT COUNT(*) FROM t");
   }
 
   @Test

@@ -13,6 +13,7 @@ import matrixonewriter.server.Threads;
 import matrixonewriter.source.ChangeLog;
 import matrixonewriter.source.ChangedKeys;
 import matrixonewriter.source.Choices;
+import matrixonewriter.source.LockedSourceException;
 import matrixonewriter.source.Source;
 import matrixonewriter.source.StaleSnapshotException;
 import org.jspecify.annotations.Nullable;
@@ -122,8 +123,13 @@ public final class Follow {
     Throwable cause = WriterException.causeOfKind(failure, SQLException.class);
     Fault fault = cause == null ? Fault.FATAL : Fault.of((SQLException) cause);
     boolean stale = failure instanceof StaleSnapshotException;
-    boolean passing = stale || fault == Fault.TRANSIENT;
-    failingSince = failures == 0 ? System.currentTimeMillis() : failingSince;
+    // An ALTER may lock a table for hours, and a run that has no end outlasts it.
+    boolean locked =
+        goal == Goal.NONE
+            && (failure instanceof LockedSourceException
+                || WriterException.causeOfKind(failure, LockedSourceException.class) != null);
+    boolean passing = stale || locked || fault == Fault.TRANSIENT;
+    failingSince = failures == 0 || locked ? System.currentTimeMillis() : failingSince;
     boolean outlasted =
         failures > 1
             && System.currentTimeMillis() - failingSince > TargetDatabase.PATIENCE.toMillis();
@@ -146,8 +152,10 @@ public final class Follow {
       run.plan()
           .troubles
           .forEach((table, why) -> {
-            throw new WriterException(
-                why.getMessage() + "; to go on without " + table + ", give --exclude");
+            throw WriterException.causeOfKind(why, LockedSourceException.class) != null
+                ? why
+                : new WriterException(
+                    why.getMessage() + "; to go on without " + table + ", give --exclude");
           });
       if (log != null) {
         log.check(run.plan().tables);

@@ -254,8 +254,13 @@ final class FollowSession {
     if (log == null) {
       return true;
     }
-    log.readToEnd(pending);
-    return log.hasCatalogDoubt();
+    try {
+      log.readToEnd(pending);
+      return log.hasCatalogDoubt();
+    } catch (StaleSnapshotException e) {
+      // The round may have taken hours, and can commit without the log.
+      return true;
+    }
   }
 
   private void mend(FollowedTable table, TransactionWriter.TableFailure failure) {

@@ -67,7 +67,7 @@ final class WatchedConnection implements AutoCloseable {
       }
       if (activity == SourceEngine.Activity.LOCKED) {
         found =
-            new WriterException(
+            new LockedSourceException(
                 "another session at the source has kept a table locked for "
                     + seconds
                     + " s"

@@ -132,4 +132,12 @@ public abstract class SourceTest extends DatabaseTest {
   protected void assertRefused(String sql) {
     assertThrows(IllegalStateException.class, () -> db.execute(sql), sql);
   }
+
+  /** Lets a copy that was made directly be reached through the relay from now on. */
+  protected void moveSourceBehind(SourceRelay relay) {
+    db.execute(
+        "UPDATE datax_migration SET source = REPLACE(source, '%s', '%s')"
+            .formatted(
+                source.url().replaceFirst("[?].*", ""), relay.url().replaceFirst("[?].*", "")));
+  }
 }

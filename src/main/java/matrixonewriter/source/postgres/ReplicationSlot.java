@@ -48,6 +48,7 @@ final class ReplicationSlot extends ChangeLog {
   private static final String OF_SLOT = " FROM pg_replication_slots WHERE slot_name = ?";
   private static final String OWN_MESSAGE = "message: transactional: 1 prefix: matrixonewriter,";
   private static final long ASK_MILLIS = 50;
+  private static final int DROP_ATTEMPTS = 5;
   private static final long XID_MASK = 0xFFFFFFFFL;
 
   private final Map<String, List<LoggedRelation>> relations = new HashMap<>();
@@ -57,6 +58,7 @@ final class ReplicationSlot extends ChangeLog {
 
   private @Nullable Connection connection;
   private @Nullable PGReplicationStream stream;
+  private String slot = "";
   private String server = "";
   private String sender = "0";
   private long reached;
@@ -199,6 +201,9 @@ final class ReplicationSlot extends ChangeLog {
   }
 
   private void start(String name, String lsn) throws SQLException {
+    closeStream();
+    slot = name;
+    inTransaction = false;
     Properties options = new Properties();
     PGProperty.REPLICATION.set(options, "database");
     PGProperty.ASSUME_MIN_SERVER_VERSION.set(options, "10");
@@ -237,10 +242,23 @@ final class ReplicationSlot extends ChangeLog {
         .asLong();
   }
 
+  /** The server ends a stream that a long round has left unread for its wal_sender_timeout. */
   @Override
   protected boolean read(ChangedKeys into) throws SQLException {
-    PGReplicationStream open = requireNonNull(stream);
     long end = end();
+    try {
+      return readTo(end, into);
+    } catch (SQLException e) {
+      if (!control.engine.isTransient(e)) {
+        throw e;
+      }
+      start(slot, LogSequenceNumber.valueOf(reached).asString());
+      return readTo(end, into);
+    }
+  }
+
+  private boolean readTo(long end, ChangedKeys into) throws SQLException {
+    PGReplicationStream open = requireNonNull(stream);
     LongPredicate visible = visibleNow();
     long heardAt = System.currentTimeMillis();
     for (long askedAt = heardAt; inTransaction || reached < end; ) {
@@ -335,15 +353,24 @@ final class ReplicationSlot extends ChangeLog {
     PGReplicationStream open = requireNonNull(stream);
     open.setFlushedLSN(LogSequenceNumber.valueOf(marked));
     open.setAppliedLSN(LogSequenceNumber.valueOf(marked));
-    open.forceUpdateStatus();
-    return true;
+    try {
+      open.forceUpdateStatus();
+      return true;
+    } catch (SQLException e) {
+      start(slot, LogSequenceNumber.valueOf(reached).asString());
+      return false;
+    }
   }
 
   /** The server may not have noticed that an earlier reader is gone. */
   private void evict(String name) throws SQLException {
     long start = System.currentTimeMillis();
     while (!control
-        .query("SELECT pg_terminate_backend(active_pid)" + OF_SLOT + " AND active", name)
+        .query(
+            "SELECT (SELECT pg_terminate_backend(pid) FROM pg_stat_replication WHERE pid = active_pid)"
+                + OF_SLOT
+                + " AND active",
+            name)
         .isEmpty()) {
       if (System.currentTimeMillis() - start > silenceMillis) {
         throw new SQLException("the slot " + name + " stays in use");
@@ -352,12 +379,22 @@ final class ReplicationSlot extends ChangeLog {
     }
   }
 
+  /** Its reader may come back, or drop it too. */
   @Override
   protected boolean drop(String name) throws SQLException {
     closeStream();
-    evict(name);
-    control.query("SELECT pg_drop_replication_slot(slot_name)" + OF_SLOT, name);
-    return true;
+    for (int attempt = 1; ; attempt++) {
+      evict(name);
+      try {
+        return !control
+            .query("SELECT pg_drop_replication_slot(slot_name)" + OF_SLOT, name)
+            .isEmpty();
+      } catch (SQLException e) {
+        if (attempt == DROP_ATTEMPTS || !String.valueOf(e.getSQLState()).matches("55006|42704")) {
+          throw e;
+        }
+      }
+    }
   }
 
   @Override
