@@ -63,6 +63,26 @@ class FollowKeysIT extends FollowTest {
   }
 
   @Test
+  void aKeyIsFoundBehindAColumnOfEachType() throws Exception {
+    String columns =
+        "a TINYINT, b SMALLINT, c MEDIUMINT, d FLOAT, e DOUBLE, f DECIMAL(30,7), g BIT(1), h BIT(16), i BIT(20), j YEAR, k TIME, l TIME(3), m DATETIME(1),"
+            + " n TIMESTAMP(6) NULL, o CHAR(3), p CHAR(255), q VARCHAR(5), r VARBINARY(300), s TINYTEXT, t LONGBLOB, u JSON, w ENUM('x', 'y'), x SET('a', 'b'), y DATE";
+    source(
+        MYSQL,
+        "CREATE TABLE t ("
+            + columns
+            + ", v VARCHAR(9), id ENUM('one', 'two', 'three') PRIMARY KEY)",
+        "INSERT INTO t (v, id) VALUES ('still', 'one')");
+    catchUp();
+    source.execute(
+        "INSERT INTO t VALUES (-1, -1, -1, 0.5, 0.5, -1.5, 1, 300, 5, 2000, '01:00', '01:00:00.5', '2020-01-01', '2020-01-01', 'o', REPEAT('名', 200), 'q',"
+            + " REPEAT('r', 300), 's', REPEAT('t', 70000), '[1]', 'y', 'a,b', '2020-01-01', '', 'two')");
+    catchUpByKeys("t");
+    source.execute("UPDATE t SET id = 'three', a = NULL WHERE id = 'two'");
+    catchUpByKeys("t");
+  }
+
+  @Test
   void keysOfPostgresql() throws Exception {
     source(POSTGRESQL, "SET TimeZone = 'Asia/Kolkata'", "CREATE DOMAIN \"odd]: type\" AS int");
     changeKeysOf(

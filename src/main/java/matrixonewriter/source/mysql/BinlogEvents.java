@@ -7,7 +7,6 @@ import com.github.shyiko.mysql.binlog.event.QueryEventData;
 import com.github.shyiko.mysql.binlog.event.TableMapEventData;
 import com.github.shyiko.mysql.binlog.event.deserialization.QueryEventDataDeserializer;
 import com.github.shyiko.mysql.binlog.event.deserialization.TableMapEventDataDeserializer;
-import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -85,7 +84,7 @@ final class BinlogEvents {
         return true;
       default:
         if (EventType.isRowMutation(type)) {
-          rows(type, stream.body(), keys);
+          rows(type, stream, keys);
         }
         return false;
     }
@@ -110,7 +109,8 @@ final class BinlogEvents {
     }
   }
 
-  private void rows(EventType type, BinlogStream.Body event, ChangedKeys into) throws IOException {
+  private void rows(EventType type, BinlogStream stream, ChangedKeys into) throws IOException {
+    BinlogStream.Body event = stream.body();
     TableMapEventData map = maps.get(event.readLong(TABLE_ID_BYTES));
     if (map == null) {
       return;
@@ -119,10 +119,10 @@ final class BinlogEvents {
     if (type.name().startsWith("EXT_")) {
       event.read(event.readInteger(2) - 2);
     }
-    byte[] rest = event.read(event.available());
+    byte[] rest = stream.tail(event.available());
     for (BinlogTable table : tablesOf(map)) {
       try {
-        table.take(type, map, new ByteArrayInputStream(rest), into);
+        table.take(type, map, rest, into);
       } catch (IOException | RuntimeException e) {
         into.addAnywhere(table.table);
       }

@@ -48,7 +48,7 @@ final class BinlogStream {
   /** The library would read names in the machine's character set. */
   static final class Body extends ByteArrayInputStream {
     Body(byte[] bytes, int from, int to) {
-      super(Arrays.copyOfRange(bytes, from, to));
+      super(new java.io.ByteArrayInputStream(bytes, from, to - from));
     }
 
     @Override
@@ -159,6 +159,12 @@ final class BinlogStream {
           header.getNextPosition() > offset || forward <= header.getEventLength() ? forward : 0;
     }
     return header;
+  }
+
+  /** The last bytes of the last event's body. The library would copy them one at a time. */
+  byte[] tail(int length) {
+    return Arrays.copyOfRange(
+        packet, packetEnd - checksumBytes - length, packetEnd - checksumBytes);
   }
 
   /** Of the last event. */
