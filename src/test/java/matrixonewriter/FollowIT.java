@@ -192,6 +192,8 @@ class FollowIT extends FollowTest {
         MYSQL,
         "CREATE TABLE numbered (id SMALLINT AUTO_INCREMENT PRIMARY KEY, v INT, code INT UNIQUE)",
         fill("numbered", "n + 1, n, n", 30_000),
+        "CREATE TABLE wide (id INT PRIMARY KEY, a INT, b INT, KEY (a), KEY (b))",
+        fill("wide", "n - 500, n, n", 60_000),
         "CREATE TABLE bytes (id BINARY(16) PRIMARY KEY, v INT)",
         fill("bytes", "UNHEX(MD5(n)), n", 6000),
         "CREATE TABLE mixed (a INT, b VARCHAR(9), y YEAR, s SET('a', 'b'), f BIT(8), PRIMARY KEY (a, b))",
@@ -199,7 +201,9 @@ class FollowIT extends FollowTest {
     catchUp();
     source.execute(
         "UPDATE numbered SET v = NULLIF(v % 3, 0), code = IF(v IS NULL, NULL, code)",
-        "UPDATE bytes SET v = -v", "UPDATE mixed SET y = 2001");
+        "UPDATE bytes SET v = -v",
+        "UPDATE wide SET a = NULL WHERE id % 9 <> 0",
+        "UPDATE mixed SET y = 2001");
     proven("follow", "--until-caught-up");
     db.execute("INSERT INTO numbered (v) VALUES (9)");
     assertEquals(10_000, db.count("numbered WHERE v IS NULL AND code IS NULL"));
@@ -234,7 +238,7 @@ class FollowIT extends FollowTest {
         new SourceRelay(
             source,
             (_, chunk, toServer) -> {
-              if (toServer && chunk.contains(" IN ((1))") && !swapped.getAndSet(true)) {
+              if (toServer && chunk.matches("(?s).* IN \\(+1\\).*") && !swapped.getAndSet(true)) {
                 source.execute(
                     "INSERT INTO u SELECT * FROM t",
                     "ALTER TABLE t RENAME TO old",

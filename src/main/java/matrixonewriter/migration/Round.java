@@ -39,6 +39,8 @@ final class Round {
   /** Within what MySQL's optimizer takes for ranges of an index. */
   private static final int LISTED_KEYS = 2000;
 
+  private static final int MANY_ENTRIES = 200_000;
+
   /** One table's share of the transaction. */
   private final class Change {
     final FollowedTable table;
@@ -48,13 +50,13 @@ final class Round {
     long inserted;
     long deleted;
 
-    Change(FollowedTable table) {
+    Change(FollowedTable table, boolean afterManyDeletes) {
       this.table = table;
       whole = keys.isAnywhere(table.logged);
       List<String> packed = new ArrayList<>(keys.of(table.logged).keySet());
       Collections.sort(packed);
       sought = FollowedTable.unpacked(packed, table.logged.locator.size());
-      route = table.sink().routeFor(whole ? Integer.MAX_VALUE : sought.size());
+      route = table.sink().routeFor(whole ? Integer.MAX_VALUE : sought.size(), afterManyDeletes);
     }
 
     /** Without the WHERE, MatrixOne would make a new table, which lacks the grants. */
@@ -99,15 +101,24 @@ final class Round {
    * time would take a third of a round.
    */
   void commit(TargetConnection.Work<?> mark, BooleanSupplier mayHaveDdl, Report totals) {
-    List<Change> changes = changed.stream().map(Change::new).collect(toList());
-    flushIfNeeded();
+    long entries = changed.stream().mapToLong(this::removedEntries).sum();
+    List<Change> changes =
+        changed.stream().map(table -> new Change(table, entries > MANY_ENTRIES)).collect(toList());
+    boolean loadsDirectly =
+        changes.stream()
+            .anyMatch(
+                change -> change.route == Route.DIRECT && change.table.sink().layout.isKeyed());
+    flushIfNeeded(entries);
     try {
       target
           .server()
           .transact(connection -> {
             try (TransactionWriter writer =
                 new TransactionWriter(
-                    connection, target.server().dialect(), SinkRuntime.ofThisJvm())) {
+                    connection,
+                    target.server().dialect(),
+                    SinkRuntime.ofThisJvm(),
+                    loadsDirectly)) {
               changes.forEach(change -> replaceRows(change, writer));
               if (mayHaveDdl.getAsBoolean()) {
                 changed.forEach(table -> table.reader.requireUnchanged());
@@ -135,17 +146,22 @@ final class Round {
     }
   }
 
-  private void flushIfNeeded() {
-    long entries = 0;
-    for (FollowedTable table : changed) {
-      long removed =
-          keys.isAnywhere(table.logged)
-              ? target.count(table.source.name)
-              : keys.of(table.logged).values().stream()
-                  .filter(events -> (events & ChangedKeys.ADDED) == 0)
-                  .count();
-      entries += removed * (Math.max(1, table.copy().keys.size()) + table.source.indexes.size());
-    }
+  /** Each deleted row counts once for the table, and once for each index. */
+  private long removedEntries(FollowedTable table) {
+    long removed =
+        keys.isAnywhere(table.logged)
+            ? target.count(table.source.name)
+            : keys.of(table.logged).values().stream()
+                .filter(events -> (events & ChangedKeys.ADDED) == 0)
+                .count();
+    return removed * (Math.max(1, table.copy().keys.size()) + table.source.indexes.size());
+  }
+
+  /**
+   * A flush in every round would take longer than the round. With all indexes counted, half of the
+   * usual margin will do.
+   */
+  private void flushIfNeeded(long entries) {
     if (TableFlush.isNeeded(entries / 2)) {
       List<TableFlush> flushes =
           changed.stream()

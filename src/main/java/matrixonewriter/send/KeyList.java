@@ -23,7 +23,8 @@ public final class KeyList {
   /** The most keys for {@link #condition}. */
   public static final int MOST_LISTED = KeyCondition.MAX_KEYS;
 
-  private static final int MOST_JOINED = 500_000;
+  /** Each join reads the table's indexes whole. */
+  private static final int MOST_JOINED = 2_000_000;
 
   /** A key that its column could not hold. Only comparing the table shows whether that matters. */
   public static final class UnfitKey extends WriterException {

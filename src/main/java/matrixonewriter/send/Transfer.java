@@ -54,7 +54,10 @@ public final class Transfer {
     upload(from, to);
   }
 
-  /** Inserts all rows, in a transaction that has begun with its keys checked at commit. */
+  /**
+   * Inserts all rows, in a transaction that has begun, with the key check if a direct load needs
+   * it.
+   */
   public void insertAll() throws SQLException {
     inline = rows.buffer.size() <= MOST_INLINE_BYTES && layout.dialect.has(Trait.INLINE_LOAD);
     upload(0, rows.count());

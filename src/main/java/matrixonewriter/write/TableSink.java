@@ -13,6 +13,7 @@ import matrixonewriter.server.Retry;
 import matrixonewriter.server.Server;
 import matrixonewriter.server.TableFlush;
 import matrixonewriter.server.TableSignature;
+import matrixonewriter.server.Trait;
 
 /** One table, ready to be written to, and what all of its writers share. */
 public final class TableSink {
@@ -76,7 +77,16 @@ public final class TableSink {
   }
 
   /** For so many rows at once. It may try the route out, so no transaction may hold the table. */
-  public Route routeFor(int rows) {
+  public Route routeFor(int rows, boolean afterManyDeletes) {
+    // The key check of a direct load meets each deleted row, where an INSERT reads the stored keys
+    // once.
+    if (afterManyDeletes
+        && routes.first == Route.DIRECT
+        && layout.isKeyed()
+        && layout.dialect.has(Trait.LOAD_SKIPS_KEY_CHECK)
+        && takesInsertsThroughScratch()) {
+      return Route.SCRATCH;
+    }
     return concurrency.route(concurrency.setting(), rows);
   }
 

@@ -106,13 +106,17 @@ public final class TransactionWriter implements AutoCloseable {
   /** Of the batches that may not have arrived yet. */
   private long waitingBytes;
 
-  /** Begins the transaction. */
-  public TransactionWriter(TargetConnection connection, Dialect dialect, SinkRuntime runtime)
+  /**
+   * Begins the transaction. Only if it {@code loadsDirectly} may a keyed table take the direct
+   * route.
+   */
+  public TransactionWriter(
+      TargetConnection connection, Dialect dialect, SinkRuntime runtime, boolean loadsDirectly)
       throws SQLException {
     this.connection = connection;
     this.runtime = runtime;
     if (dialect.has(Trait.LOAD_SKIPS_KEY_CHECK)) {
-      connection.checkKeysAtCommit(true);
+      connection.checkKeysAtCommit(loadsDirectly);
     }
     runtime.memory.addWriters(1);
   }

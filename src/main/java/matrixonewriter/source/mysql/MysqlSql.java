@@ -13,7 +13,9 @@ import static matrixonewriter.schema.TypeKind.TIME;
 import static matrixonewriter.schema.TypeKind.YEAR;
 
 import java.math.BigDecimal;
+import java.util.Arrays;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.regex.Pattern;
 import matrixonewriter.schema.Column;
 import matrixonewriter.server.Sql;
@@ -29,6 +31,9 @@ final class MysqlSql implements SourceSql {
   /** Character sets in which every byte sequence that can be stored is a character of Unicode. */
   private static final Pattern CONVERTS_WHOLE =
       Pattern.compile("(utf(8|16|32)|ucs2|latin1_|binary).*");
+
+  private static final long CLOSE_GAP = 5;
+  private static final int LONG_DIGITS = 18;
 
   @Override
   public String quote(String name) {
@@ -129,12 +134,39 @@ final class MysqlSql implements SourceSql {
 
   @Override
   public String among(List<Column> columns, List<byte[][]> keys) {
+    if (columns.size() == 1
+        && columns.get(0).type.is(INTEGER)
+        && keys.stream().allMatch(key -> key[0].length <= LONG_DIGITS)) {
+      return amongNumbers(
+          quote(columns.get(0).name),
+          keys.stream().mapToLong(key -> Long.parseLong(new String(key[0], UTF_8))).toArray());
+    }
     return columns.stream().map(column -> quote(column.name)).collect(joining(", ", "(", ") IN ("))
         + SourceSql.tuples(
             columns,
             keys,
             (column, value) -> column.type.is(ENUM) ? hex(column, value) : literal(column, value))
         + ")";
+  }
+
+  /**
+   * Numbers that lie close are found sooner by one scan of their range than by a search for each.
+   */
+  private static String amongNumbers(String column, long[] numbers) {
+    LongSummaryStatistics span = Arrays.stream(numbers).summaryStatistics();
+    boolean close =
+        numbers.length > 1 && span.getMax() - span.getMin() < CLOSE_GAP * numbers.length;
+    return (close
+            ? column
+                + " BETWEEN "
+                + span.getMin()
+                + " AND "
+                + span.getMax()
+                + " AND "
+                + column
+                + " + 0"
+            : column)
+        + Arrays.stream(numbers).mapToObj(Long::toString).collect(joining(",", " IN (", ")"));
   }
 
   /** A comparison of whole rows would not use the index. */
