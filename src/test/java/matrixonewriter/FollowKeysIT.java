@@ -82,6 +82,27 @@ class FollowKeysIT extends FollowTest {
     catchUpByKeys("t");
   }
 
+  /** One backlog is found by lists of keys, and the other by a scan. */
+  @ParameterizedTest
+  @EnumSource
+  void manyKeysThatTheLogSpellsOtherwise(SourceDb.Kind kind) throws Exception {
+    source(
+        kind,
+        "CREATE TABLE t (at "
+            + (kind == MYSQL ? "DATETIME(3)" : "timestamptz(3)")
+            + ", n DECIMAL(9,2), name CHAR(9), v VARCHAR(9), PRIMARY KEY (name, at, n))",
+        fill(
+            "t",
+            "TIMESTAMP '2020-01-01 00:00:00.5', n % 7, CONCAT('k', n), CASE WHEN n = 0 THEN 'still' END",
+            40_000));
+    catchUp();
+    source.execute("UPDATE t SET name = UPPER(name) WHERE name LIKE 'k1%' AND n = 1");
+    catchUpByKeys("t");
+    source.execute(
+        "UPDATE t SET name = UPPER(name), v = 'new' WHERE n > 4", "DELETE FROM t WHERE n = 4");
+    catchUpByKeys("t");
+  }
+
   @Test
   void keysOfPostgresql() throws Exception {
     source(POSTGRESQL, "SET TimeZone = 'Asia/Kolkata'", "CREATE DOMAIN \"odd]: type\" AS int");

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import matrixonewriter.schema.Column;
 import matrixonewriter.send.KeyList;
 import matrixonewriter.server.RowHandler;
@@ -72,6 +73,7 @@ final class KeptValues implements RowHandler {
       return;
     }
     KeyList list = table.keyList(key);
+    Function<byte[] @Nullable [], String> identity = list.identity();
     List<byte[][]> keys = waiting.stream().map(row -> whole(row, keyPlaces)).collect(toList());
     Selection selection = new Selection();
     int[] storedKey =
@@ -86,13 +88,13 @@ final class KeptValues implements RowHandler {
     table.scanCopy(
         selection,
         list.condition(keys),
-        row -> found.put(list.identity(whole(row, storedKey)), stored.of(row).clone()));
+        row -> found.put(identity.apply(whole(row, storedKey)), stored.of(row).clone()));
     @Nullable Object[] defaults = kept.stream().map(column -> column.defaultValue).toArray();
     for (int index = 0; index < keys.size(); index++) {
       @Nullable Object[] own = values.of(waiting.get(index));
       @Nullable Object[] all = Arrays.copyOf(own, own.length + kept.size());
       System.arraycopy(
-          found.getOrDefault(list.identity(keys.get(index)), defaults),
+          found.getOrDefault(identity.apply(keys.get(index)), defaults),
           0,
           all,
           own.length,

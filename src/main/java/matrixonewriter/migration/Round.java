@@ -1,6 +1,7 @@
 package matrixonewriter.migration;
 
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 import static matrixonewriter.schema.TypeKind.INTEGER;
 
 import java.sql.SQLException;
@@ -9,7 +10,9 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import matrixonewriter.config.Lists;
 import matrixonewriter.config.WriterException;
@@ -23,6 +26,7 @@ import matrixonewriter.source.ChangedKeys;
 import matrixonewriter.source.Selection;
 import matrixonewriter.source.SourceSql;
 import matrixonewriter.source.StaleSnapshotException;
+import matrixonewriter.source.TableReader;
 import matrixonewriter.write.RejectFile;
 import matrixonewriter.write.Rejection;
 import matrixonewriter.write.RunId;
@@ -39,6 +43,7 @@ final class Round {
   /** Within what MySQL's optimizer takes for ranges of an index. */
   private static final int LISTED_KEYS = 2000;
 
+  private static final int SCANNED_ROWS_PER_KEY = 8;
   private static final int MANY_ENTRIES = 200_000;
 
   /** One table's share of the transaction. */
@@ -194,6 +199,8 @@ final class Round {
             });
     if (change.whole) {
       table.reader.scanWhole(selection, Long.MAX_VALUE, values);
+    } else if (isQuickerToScan(change)) {
+      readByScan(table, selection, change.sought, values);
     } else {
       readOnce(table, selection, change.sought, values);
     }
@@ -229,6 +236,36 @@ final class Round {
                     handler.take(row);
                   }
                 });
+  }
+
+  /**
+   * A list of numbers is cheap. A search for any other key costs ten times as much as passing a row
+   * does.
+   */
+  private boolean isQuickerToScan(Change change) {
+    List<Column> locator = change.table.logged.locator;
+    return change.sought.size() > LISTED_KEYS
+        && (locator.size() > 1 || !locator.get(0).type.is(INTEGER))
+        && target.count(change.table.source.name)
+            < (long) SCANNED_ROWS_PER_KEY * change.sought.size();
+  }
+
+  /** Keys are matched as the delete matches them, whatever their spelling. */
+  private static void readByScan(
+      FollowedTable table, Selection selection, List<byte[][]> sought, RowHandler handler) {
+    int[] places = table.selectInSource(selection);
+    Function<byte[] @Nullable [], String> identity = table.locator().identity();
+    Set<String> wanted = sought.stream().map(identity).collect(toSet());
+    table.reader.scanEach(
+        selection,
+        1,
+        list -> TableReader.ALL,
+        list ->
+            row -> {
+              if (wanted.contains(identity.apply(FollowedTable.pick(row, places)))) {
+                handler.take(row);
+              }
+            });
   }
 
   private WriterException rejected(FollowedTable table, Rejection rejection) {

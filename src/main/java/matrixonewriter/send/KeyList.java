@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.toList;
 
 import java.sql.SQLException;
 import java.util.List;
+import java.util.function.Function;
 import matrixonewriter.config.Lists;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.schema.Index;
@@ -14,9 +15,9 @@ import matrixonewriter.schema.Table;
 import matrixonewriter.server.TargetConnection;
 import matrixonewriter.server.Trait;
 import matrixonewriter.value.Codecs;
-import matrixonewriter.value.FieldBuffer;
 import matrixonewriter.value.Refusal;
 import matrixonewriter.value.Values;
+import org.jspecify.annotations.Nullable;
 
 /** Picks a table's rows by lists of values for some of its columns, which need not be a key. */
 public final class KeyList {
@@ -60,10 +61,14 @@ public final class KeyList {
         layout, layout.keys.unique.get(0), encode(keys), Rows.range(0, keys.size()));
   }
 
-  /** Text that is the same for every spelling of the key. */
-  public String identity(byte[][] key) {
-    FieldBuffer encoded = encode(singletonList(key)).buffer;
-    return Values.latin1(encoded.array(), 0, encoded.size());
+  /** For one thread. It gives text that is the same for every spelling of a key. */
+  public Function<byte[] @Nullable [], String> identity() {
+    Rows rows = new Rows(layout.fields.size());
+    return key -> {
+      rows.clear();
+      encode(key, rows);
+      return Values.latin1(rows.buffer.array(), 0, rows.buffer.size());
+    };
   }
 
   /** Gives the number of rows that were deleted. */
@@ -104,25 +109,32 @@ public final class KeyList {
 
   private Rows encode(List<byte[][]> keys) {
     Rows rows = new Rows(layout.fields.size());
-    for (byte[][] key : keys) {
-      for (int part = 0; part < key.length; part++) {
-        Field field = layout.fields.get(part);
-        try {
-          field.codec.encode(
-              field.column.type.isBinary() ? key[part] : new String(key[part], UTF_8), rows.buffer);
-        } catch (Refusal e) {
-          throw new UnfitKey(
-              "column "
-                  + field.column.name
-                  + " of "
-                  + layout.table.name
-                  + ": a changed key "
-                  + e.getMessage());
-        }
-        rows.endField(part);
-      }
-      rows.endRow();
-    }
+    keys.forEach(key -> encode(key, rows));
     return rows;
+  }
+
+  private void encode(byte[] @Nullable [] key, Rows rows) {
+    for (int part = 0; part < key.length; part++) {
+      Field field = layout.fields.get(part);
+      byte[] value = key[part];
+      try {
+        if (value == null) {
+          rows.buffer.putNull();
+        } else {
+          field.codec.encode(
+              field.column.type.isBinary() ? value : new String(value, UTF_8), rows.buffer);
+        }
+      } catch (Refusal e) {
+        throw new UnfitKey(
+            "column "
+                + field.column.name
+                + " of "
+                + layout.table.name
+                + ": a changed key "
+                + e.getMessage());
+      }
+      rows.endField(part);
+    }
+    rows.endRow();
   }
 }
