@@ -2,12 +2,17 @@ package matrixonewriter.source.postgres;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import java.sql.SQLException;
 import java.util.Base64;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import matrixonewriter.config.TableName;
 import matrixonewriter.schema.Column;
 import matrixonewriter.source.SourceCatalog;
@@ -60,7 +65,25 @@ final class PostgresRelations {
 
   private PostgresRelations() {}
 
-  static List<Relation> of(SourceConnection source, String schema) throws SQLException {
+  /** For each relation of each of the tables. */
+  static <T> void forEach(
+      SourceConnection source,
+      Collection<T> tables,
+      Function<T, TableName> nameOf,
+      BiConsumer<T, Relation> action)
+      throws SQLException {
+    Map<TableName, T> byName = tables.stream().collect(toMap(nameOf, table -> table));
+    for (String schema : byName.keySet().stream().map(TableName::database).collect(toSet())) {
+      for (Relation relation : of(source, schema)) {
+        T table = byName.get(new TableName(schema, relation.table));
+        if (table != null) {
+          action.accept(table, relation);
+        }
+      }
+    }
+  }
+
+  private static List<Relation> of(SourceConnection source, String schema) throws SQLException {
     String name = "format('%s.%I', c.relnamespace::regnamespace, c.relname)";
     return SourceCatalog.byName(
             source.query(

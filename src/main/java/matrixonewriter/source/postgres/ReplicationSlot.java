@@ -2,7 +2,6 @@ package matrixonewriter.source.postgres;
 
 import static java.util.Collections.emptyList;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import java.nio.ByteBuffer;
@@ -17,10 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
-import java.util.function.BiConsumer;
-import java.util.function.Function;
 import java.util.function.LongPredicate;
-import matrixonewriter.config.TableName;
 import matrixonewriter.schema.Column;
 import matrixonewriter.schema.TypeKind;
 import matrixonewriter.server.Threads;
@@ -84,56 +80,7 @@ final class ReplicationSlot extends ChangeLog {
 
   @Override
   protected List<String> obstacles(List<SourceTable> tables) throws SQLException {
-    List<String> obstacles = new ArrayList<>();
-    List<String> row =
-        control
-            .query(
-                "SELECT current_setting('wal_level'), pg_is_in_recovery()::text, quote_ident(rolname), (rolsuper OR rolreplication"
-                    + " OR EXISTS (SELECT FROM pg_roles g WHERE g.rolname = 'rds_replication' AND pg_has_role(g.oid, 'member')))::text"
-                    + " FROM pg_roles WHERE rolname = current_user")
-            .get(0);
-    if (!row.get(0).equals("logical")) {
-      obstacles.add(
-          "wal_level is "
-              + row.get(0)
-              + "; run ALTER SYSTEM SET wal_level = logical and restart the server");
-    }
-    if (row.get(1).equals("true")) {
-      obstacles.add("the server is a standby; give --from the primary");
-    }
-    if (!row.get(3).equals("true")) {
-      obstacles.add("the user may not read it; run ALTER ROLE " + row.get(2) + " REPLICATION");
-    }
-    forEachRelation(
-        tables,
-        table -> table.table.name,
-        (table, relation) -> {
-          if (!relation.isLogged) {
-            obstacles.add(
-                relation.quotedName
-                    + " is not in it; run ALTER TABLE "
-                    + relation.quotedName
-                    + " SET LOGGED or give --exclude "
-                    + table.name);
-          }
-        });
-    return obstacles;
-  }
-
-  private <T> void forEachRelation(
-      Collection<T> tables,
-      Function<T, TableName> nameOf,
-      BiConsumer<T, PostgresRelations.Relation> action)
-      throws SQLException {
-    Map<TableName, T> byName = tables.stream().collect(toMap(nameOf, table -> table));
-    for (String schema : byName.keySet().stream().map(TableName::database).collect(toSet())) {
-      for (PostgresRelations.Relation relation : PostgresRelations.of(control, schema)) {
-        T table = byName.get(new TableName(schema, relation.table));
-        if (table != null) {
-          action.accept(table, relation);
-        }
-      }
-    }
+    return WalSettings.obstacles(control, tables);
   }
 
   @Override
@@ -144,7 +91,8 @@ final class ReplicationSlot extends ChangeLog {
             .get(0);
     server = row.get(0);
     boolean utf8 = row.get(1).matches("UTF8|SQL_ASCII");
-    forEachRelation(
+    PostgresRelations.forEach(
+        control,
         tables,
         table -> table.name,
         (table, relation) ->
