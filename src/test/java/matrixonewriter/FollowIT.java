@@ -248,7 +248,7 @@ class FollowIT extends FollowTest {
       moveSourceBehind(relay);
       Commands.run(through(relay.url(), null, "follow", "--until-caught-up"))
           .assertOk(0)
-          .assertLogs("altered or emptied");
+          .assertLogs("while it was read");
     }
     assertEquals("1|b", table());
   }

@@ -60,6 +60,7 @@ final class FollowSession {
   private long revisions;
   private boolean completed;
   private long committedAt;
+  private long swapsAtSnapshot;
 
   /** Lets the copy's definitions follow the source's. */
   FollowSession(CopyRun run, FollowState state, @Nullable ChangeLog log, Report totals) {
@@ -176,6 +177,7 @@ final class FollowSession {
     snapshot.renew();
     boolean doubtLater = false;
     if (log != null) {
+      swapsAtSnapshot = log.swaps();
       log.readToEnd(pending);
       keys.addAll(pending);
       doubtLater = log.hasCatalogDoubt();
@@ -256,11 +258,14 @@ final class FollowSession {
     }
     try {
       log.readToEnd(pending);
-      return log.hasCatalogDoubt();
     } catch (StaleSnapshotException e) {
       // The round may have taken hours, and can commit without the log.
       return true;
     }
+    if (log.swaps() != swapsAtSnapshot) {
+      throw new StaleSnapshotException("a table of the source was renamed while it was read");
+    }
+    return log.hasCatalogDoubt();
   }
 
   private void mend(FollowedTable table, TransactionWriter.TableFailure failure) {

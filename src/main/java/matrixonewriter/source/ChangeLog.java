@@ -126,6 +126,11 @@ public abstract class ChangeLog implements AutoCloseable {
     return catalogMayDiffer;
   }
 
+  /** Rises when a table may have been swapped for one that the catalog cannot tell from it. */
+  public long swaps() {
+    return 0;
+  }
+
   /** Whether the catalog may have changed since the last call. */
   public boolean takeCatalogDoubt() {
     boolean doubt = catalogMayDiffer;

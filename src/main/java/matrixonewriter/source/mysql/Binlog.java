@@ -56,6 +56,12 @@ final class Binlog extends ChangeLog {
     }
   }
 
+  /** MySQL tells two tables of one definition apart only by the second of their creation. */
+  @Override
+  public long swaps() {
+    return events.renames;
+  }
+
   @Override
   public String retained(String name) {
     return "The source keeps nothing for this copy; run follow again before its binlog expires";

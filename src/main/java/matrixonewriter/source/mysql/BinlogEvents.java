@@ -17,8 +17,10 @@ import java.util.Map;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import matrixonewriter.config.TableName;
 import matrixonewriter.source.ChangedKeys;
+import matrixonewriter.source.LoggedTable;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the binlog's events into changed keys. What it cannot read has its tables compared. */
@@ -42,6 +44,9 @@ final class BinlogEvents {
   private final Map<String, ChangedKeys> prepared = new LinkedHashMap<>();
 
   private @Nullable ChangedKeys preparing;
+
+  /** How many statements may have renamed a table that is followed. */
+  long renames;
 
   void watch(BinlogTable table) {
     tables
@@ -147,6 +152,9 @@ final class BinlogEvents {
     if (statement.mayChangeCatalog()) {
       addAll(statement::mayChangeRows, preparing == null ? into : preparing);
     }
+    if (statement.mayRename() && watched().anyMatch(table -> statement.mayChangeRows(table.name))) {
+      renames++;
+    }
     return statement.mayChangeCatalog();
   }
 
@@ -163,10 +171,10 @@ final class BinlogEvents {
   }
 
   private void addAll(Predicate<TableName> changed, ChangedKeys into) {
-    tables.values().stream()
-        .flatMap(List::stream)
-        .map(table -> table.table)
-        .filter(table -> changed.test(table.name))
-        .forEach(into::addAnywhere);
+    watched().filter(table -> changed.test(table.name)).forEach(into::addAnywhere);
+  }
+
+  private Stream<LoggedTable> watched() {
+    return tables.values().stream().flatMap(List::stream).map(table -> table.table);
   }
 }

@@ -35,6 +35,10 @@ final class LoggedStatement {
     text = sql.substring(lead.lookingAt() ? lead.end() : 0).toLowerCase(Locale.ROOT);
   }
 
+  boolean mayRename() {
+    return NAMED_TABLES.matcher(text).lookingAt() && mentions("rename");
+  }
+
   boolean mayChangeCatalog() {
     return !NO_CATALOG.matcher(text).lookingAt();
   }
