@@ -1,4 +1,6 @@
 package matrixonewriter;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.io.IOException;
 
 import static matrixonewriter.testing.SourceDb.Kind.MYSQL;
 import static matrixonewriter.testing.SourceDb.Kind.POSTGRESQL;
@@ -268,17 +270,42 @@ class FollowPositionIT extends FollowTest {
     catchUp();
     source.execute(
         "ALTER DATABASE " + source.name + " SET wal_sender_timeout = '1s'", "UPDATE t SET v = 'b'");
-    try (SourceRelay slow =
-        new SourceRelay(
-            source,
-            (_, chunk, toServer) ->
-                Thread.sleep(toServer && chunk.contains(" IN ((1))") ? 2500 : 0))) {
+    AtomicInteger delays = new AtomicInteger();
+    try (SourceRelay slow = new SourceRelay(source, (_, chunk, toServer) -> {
+      if (toServer && chunk.contains(" IN ((1))")) {
+        delays.incrementAndGet();
+        Thread.sleep(2500);
+      }
+    })) {
       moveSourceBehind(slow);
       Outcome outcome =
           Commands.run(through(slow.url(), null, "follow", "--until-caught-up")).assertOk(0);
       assertFalse(outcome.log.contains("Going on"), outcome::toString);
     }
+    assertEquals(1, delays.get());
     assertEquals("1|b", table());
+  }
+
+  @Test
+  void aStreamThatCannotBeOpenedAgainAtOnceEndsNothing() throws Exception {
+    source(POSTGRESQL, PAIRS, "INSERT INTO t VALUES (1, 'a')");
+    catchUp();
+    source.execute(
+        "ALTER DATABASE " + source.name + " SET wal_sender_timeout = '1s'", "UPDATE t SET v = 'b'");
+    AtomicInteger streams = new AtomicInteger();
+    try (SourceRelay slow = new SourceRelay(source, (_, chunk, toServer) -> {
+      if (toServer && chunk.contains(" IN ((1))")) {
+        source.execute("INSERT INTO t VALUES (2, 'c') ON CONFLICT DO NOTHING");
+        Thread.sleep(2500);
+      } else if (chunk.contains("START_REPLICATION") && streams.incrementAndGet() == 2) {
+        throw new IOException("the relay drops this connection");
+      }
+    })) {
+      moveSourceBehind(slow);
+      Commands.run(through(slow.url(), null, "follow", "--until-caught-up")).assertOk(0);
+    }
+    assertEquals(3, streams.get());
+    assertEquals("b", db.text("SELECT v FROM t WHERE id = 1"));
   }
 
   @ParameterizedTest

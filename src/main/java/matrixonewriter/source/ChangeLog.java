@@ -35,6 +35,11 @@ public abstract class ChangeLog implements AutoCloseable {
     T run() throws SQLException;
   }
 
+  /** A step that has no result. */
+  private interface Task {
+    void run() throws SQLException;
+  }
+
   private static final long LOOK_MILLIS = 2;
 
   /** For queries, in autocommit. */
@@ -101,7 +106,7 @@ public abstract class ChangeLog implements AutoCloseable {
 
   /** Reads past every commit that a snapshot which exists by now can see. */
   public void readToEnd(ChangedKeys into) {
-    step(() -> read(into));
+    perform(() -> read(into));
   }
 
   /**
@@ -140,12 +145,12 @@ public abstract class ChangeLog implements AutoCloseable {
 
   /** Tells the source that the log before the settled position is no longer needed. */
   public void confirm() {
-    step(this::confirmMark);
+    perform(this::confirmMark);
   }
 
   /** Lets the source drop all that it keeps for the reader of this name. */
   public void release(String name) {
-    step(() -> drop(name));
+    perform(() -> drop(name));
   }
 
   /**
@@ -177,16 +182,16 @@ public abstract class ChangeLog implements AutoCloseable {
 
   protected abstract void startAtEnd(String name) throws SQLException;
 
-  protected abstract boolean read(ChangedKeys into) throws SQLException;
+  protected abstract void read(ChangedKeys into) throws SQLException;
 
   /** Remembers the position that has been reached, and gives it. */
   protected abstract String mark();
 
   protected abstract boolean isMarkVisible(ChangedKeys later) throws SQLException;
 
-  protected abstract boolean confirmMark() throws SQLException;
+  protected abstract void confirmMark() throws SQLException;
 
-  protected abstract boolean drop(String name) throws SQLException;
+  protected abstract void drop(String name) throws SQLException;
 
   protected abstract void closeStream();
 
@@ -198,6 +203,13 @@ public abstract class ChangeLog implements AutoCloseable {
   /** Ends a connection without waiting for the rest of its stream. */
   protected static void abort(Connection connection) {
     WatchedConnection.abort(connection, Runnable::run);
+  }
+
+  private void perform(Task task) {
+    step(() -> {
+      task.run();
+      return task;
+    });
   }
 
   private <T> T step(Step<T> step) {

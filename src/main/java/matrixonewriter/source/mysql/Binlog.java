@@ -200,7 +200,7 @@ final class Binlog extends ChangeLog {
   }
 
   @Override
-  protected boolean read(ChangedKeys into) throws SQLException {
+  protected void read(ChangedKeys into) throws SQLException {
     BinlogStream open = requireNonNull(stream);
     List<String> status = settings.status();
     long endFile = BinlogPosition.number(status.get(0));
@@ -215,11 +215,7 @@ final class Binlog extends ChangeLog {
               ? open.offset < end
               : BinlogPosition.number(open.file) < endFile)) {
         take(open.next(), open, into);
-      }
-      return true;
-    } catch (IOException e) {
-      throw new SQLException(
-          "the event before " + open.file + ":" + open.offset + " cannot be read", e);
+      }} catch (IOException e) { throw new SQLException( "the event before " + open.file + ":" + open.offset + " cannot be read", e);
     }
   }
 
@@ -295,14 +291,10 @@ final class Binlog extends ChangeLog {
   }
 
   @Override
-  protected boolean confirmMark() {
-    return true;
-  }
+  protected void confirmMark() {}
 
   @Override
-  protected boolean drop(String name) {
-    return true;
-  }
+  protected void drop(String name) {}
 
   @Override
   protected void closeStream() {

@@ -40,6 +40,11 @@ import org.postgresql.replication.PGReplicationStream;
  * no key.
  */
 final class ReplicationSlot extends ChangeLog {
+  /** Work on the open stream, which may run twice. */
+  private interface StreamWork {
+    void on(PGReplicationStream open) throws SQLException;
+  }
+
   private static final String PLUGIN = "test_decoding";
   private static final String OF_SLOT = " FROM pg_replication_slots WHERE slot_name = ?";
   private static final String OWN_MESSAGE = "message: transactional: 1 prefix: matrixonewriter,";
@@ -190,23 +195,29 @@ final class ReplicationSlot extends ChangeLog {
         .asLong();
   }
 
-  /** The server ends a stream that a long round has left unread for its wal_sender_timeout. */
   @Override
-  protected boolean read(ChangedKeys into) throws SQLException {
+  protected void read(ChangedKeys into) throws SQLException {
     long end = end();
-    try {
-      return readTo(end, into);
-    } catch (SQLException e) {
-      if (!control.engine.isTransient(e)) {
-        throw e;
-      }
-      start(slot, LogSequenceNumber.valueOf(reached).asString());
-      return readTo(end, into);
-    }
+    onStream(open -> readTo(open, end, into));
   }
 
-  private boolean readTo(long end, ChangedKeys into) throws SQLException {
-    PGReplicationStream open = requireNonNull(stream);
+  /** The server ends a stream that a long round has left unread for its wal_sender_timeout. */
+  private void onStream(StreamWork work) throws SQLException {
+    if (stream != null) {
+      try {
+        work.on(stream);
+        return;
+      } catch (SQLException e) {
+        if (!control.engine.isTransient(e)) {
+          throw e;
+        }
+      }
+    }
+    start(slot, LogSequenceNumber.valueOf(reached).asString());
+    work.on(requireNonNull(stream));
+  }
+
+  private void readTo(PGReplicationStream open, long end, ChangedKeys into) throws SQLException {
     LongPredicate visible = visibleNow();
     long heardAt = System.currentTimeMillis();
     for (long askedAt = heardAt; inTransaction || reached < end; ) {
@@ -228,11 +239,7 @@ final class ReplicationSlot extends ChangeLog {
         heardAt = heardAt == 0 ? now : requireAlive(heardAt, now);
         if (now - askedAt > ASK_MILLIS) {
           open.forceUpdateStatus();
-          askedAt = now;
-        }
-      }
-    }
-    return true;
+          askedAt = now; } } }
   }
 
   /**
@@ -297,17 +304,12 @@ final class ReplicationSlot extends ChangeLog {
   }
 
   @Override
-  protected boolean confirmMark() throws SQLException {
-    PGReplicationStream open = requireNonNull(stream);
-    open.setFlushedLSN(LogSequenceNumber.valueOf(marked));
-    open.setAppliedLSN(LogSequenceNumber.valueOf(marked));
-    try {
+  protected void confirmMark() throws SQLException {
+    onStream(open -> {
+      open.setFlushedLSN(LogSequenceNumber.valueOf(marked));
+      open.setAppliedLSN(LogSequenceNumber.valueOf(marked));
       open.forceUpdateStatus();
-      return true;
-    } catch (SQLException e) {
-      start(slot, LogSequenceNumber.valueOf(reached).asString());
-      return false;
-    }
+    });
   }
 
   /** The server may not have noticed that an earlier reader is gone. */
@@ -329,14 +331,12 @@ final class ReplicationSlot extends ChangeLog {
 
   /** Its reader may come back, or drop it too. */
   @Override
-  protected boolean drop(String name) throws SQLException {
+  protected void drop(String name) throws SQLException {
     closeStream();
     for (int attempt = 1; ; attempt++) {
       evict(name);
       try {
-        return !control
-            .query("SELECT pg_drop_replication_slot(slot_name)" + OF_SLOT, name)
-            .isEmpty();
+        control.query("SELECT pg_drop_replication_slot(slot_name)" + OF_SLOT, name); return;
       } catch (SQLException e) {
         if (attempt == DROP_ATTEMPTS || !String.valueOf(e.getSQLState()).matches("55006|42704")) {
           throw e;
