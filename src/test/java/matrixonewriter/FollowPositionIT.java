@@ -1,6 +1,4 @@
 package matrixonewriter;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.io.IOException;
 
 import static matrixonewriter.testing.SourceDb.Kind.MYSQL;
 import static matrixonewriter.testing.SourceDb.Kind.POSTGRESQL;
@@ -10,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Statement;
@@ -17,6 +16,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import matrixonewriter.testing.Commands;
 import matrixonewriter.testing.Db;
 import matrixonewriter.testing.Folders;
@@ -271,12 +271,15 @@ class FollowPositionIT extends FollowTest {
     source.execute(
         "ALTER DATABASE " + source.name + " SET wal_sender_timeout = '1s'", "UPDATE t SET v = 'b'");
     AtomicInteger delays = new AtomicInteger();
-    try (SourceRelay slow = new SourceRelay(source, (_, chunk, toServer) -> {
-      if (toServer && chunk.contains(" IN ((1))")) {
-        delays.incrementAndGet();
-        Thread.sleep(2500);
-      }
-    })) {
+    try (SourceRelay slow =
+        new SourceRelay(
+            source,
+            (_, chunk, toServer) -> {
+              if (toServer && chunk.contains(" IN ((1))")) {
+                delays.incrementAndGet();
+                Thread.sleep(2500);
+              }
+            })) {
       moveSourceBehind(slow);
       Outcome outcome =
           Commands.run(through(slow.url(), null, "follow", "--until-caught-up")).assertOk(0);
@@ -293,14 +296,17 @@ class FollowPositionIT extends FollowTest {
     source.execute(
         "ALTER DATABASE " + source.name + " SET wal_sender_timeout = '1s'", "UPDATE t SET v = 'b'");
     AtomicInteger streams = new AtomicInteger();
-    try (SourceRelay slow = new SourceRelay(source, (_, chunk, toServer) -> {
-      if (toServer && chunk.contains(" IN ((1))")) {
-        source.execute("INSERT INTO t VALUES (2, 'c') ON CONFLICT DO NOTHING");
-        Thread.sleep(2500);
-      } else if (chunk.contains("START_REPLICATION") && streams.incrementAndGet() == 2) {
-        throw new IOException("the relay drops this connection");
-      }
-    })) {
+    try (SourceRelay slow =
+        new SourceRelay(
+            source,
+            (_, chunk, toServer) -> {
+              if (toServer && chunk.contains(" IN ((1))")) {
+                source.execute("INSERT INTO t VALUES (2, 'c') ON CONFLICT DO NOTHING");
+                Thread.sleep(2500);
+              } else if (chunk.contains("START_REPLICATION") && streams.incrementAndGet() == 2) {
+                throw new IOException("the relay drops this connection");
+              }
+            })) {
       moveSourceBehind(slow);
       Commands.run(through(slow.url(), null, "follow", "--until-caught-up")).assertOk(0);
     }

@@ -39,12 +39,18 @@ final class Concurrency {
   /** Bytes a second. A near server takes a load five times as fast as this, or more. */
   private static final double SLOW_NETWORK = 4e6;
 
+  private static final double QUICK_NETWORK = 3 * SLOW_NETWORK;
+
   /** An inline load costs more for each row, so above this a scratch table is worth making. */
   private static final int MAX_INLINE_ROWS = 4000;
 
   private static final int LEAST_TIMED_BYTES = 1 << 17;
   private static final long TRIAL_NANOS = TimeUnit.SECONDS.toNanos(2);
   private static final long FIRST_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(8);
+
+  /** Leaving the direct route writes each row twice, and a trial that fails loses about 2.5 s. */
+  private static final long DIRECT_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(25);
+
   private static final double WORTHWHILE_GAIN = 1.15;
 
   /**
@@ -161,7 +167,7 @@ final class Concurrency {
     if (step == 0 && networkRate < SLOW_NETWORK) {
       keptRate = used.atOnce * networkRate;
       change(indexOfWidest());
-    } else if (step > kept + 1 && networkRate > 3 * SLOW_NETWORK) {
+    } else if (step > kept + 1 && networkRate > QUICK_NETWORK) {
       // The network is quick after all: it was the table or the start of the job that was slow.
       suspectsNetwork = false;
       change(kept);
@@ -183,8 +189,11 @@ final class Concurrency {
       windowBytes = 0;
     } else {
       windowBytes += bytes;
-      if (now - windowStart >= (step == kept ? pauseNanos : TRIAL_NANOS)) {
-        endWindow(step, windowBytes * 1e9 / (now - windowStart));
+      double rate = windowBytes * 1e9 / (now - windowStart);
+      boolean quickAndDirect = overlapsByScratch && used.atOnce == 1 && rate > QUICK_NETWORK;
+      long pause = quickAndDirect ? Math.max(pauseNanos, DIRECT_PAUSE_NANOS) : pauseNanos;
+      if (now - windowStart >= (step == kept ? pause : TRIAL_NANOS)) {
+        endWindow(step, rate);
       }
     }
   }

@@ -89,4 +89,18 @@ class ConcurrencyTest {
     concurrency.noteBatch(concurrency.setting(), 1 << 20, TimeUnit.MINUTES.toNanos(1), othersWait);
     assertEquals(atOnce, concurrency.setting().atOnce);
   }
+
+  @ParameterizedTest
+  @CsvSource({"7, 6, 1", "9, 6, 4", "9, 20, 1", "26, 20, 4"})
+  void aQuickDirectLoadWaitsLongerForItsTrial(long seconds, long megabytesASecond, int atOnce) {
+    Concurrency concurrency = ofKeyedTable(true);
+    concurrency.noteBatch(concurrency.setting(), 1 << 20, 0, false);
+    concurrency.noteSourceWaited();
+    concurrency.noteBatch(
+        concurrency.setting(),
+        seconds * megabytesASecond * 1_000_000,
+        TimeUnit.SECONDS.toNanos(seconds),
+        false);
+    assertEquals(atOnce, concurrency.setting().atOnce);
+  }
 }

@@ -215,7 +215,10 @@ final class Binlog extends ChangeLog {
               ? open.offset < end
               : BinlogPosition.number(open.file) < endFile)) {
         take(open.next(), open, into);
-      }} catch (IOException e) { throw new SQLException( "the event before " + open.file + ":" + open.offset + " cannot be read", e);
+      }
+    } catch (IOException e) {
+      throw new SQLException(
+          "the event before " + open.file + ":" + open.offset + " cannot be read", e);
     }
   }
 

@@ -239,7 +239,10 @@ final class ReplicationSlot extends ChangeLog {
         heardAt = heardAt == 0 ? now : requireAlive(heardAt, now);
         if (now - askedAt > ASK_MILLIS) {
           open.forceUpdateStatus();
-          askedAt = now; } } }
+          askedAt = now;
+        }
+      }
+    }
   }
 
   /**
@@ -336,7 +339,8 @@ final class ReplicationSlot extends ChangeLog {
     for (int attempt = 1; ; attempt++) {
       evict(name);
       try {
-        control.query("SELECT pg_drop_replication_slot(slot_name)" + OF_SLOT, name); return;
+        control.query("SELECT pg_drop_replication_slot(slot_name)" + OF_SLOT, name);
+        return;
       } catch (SQLException e) {
         if (attempt == DROP_ATTEMPTS || !String.valueOf(e.getSQLState()).matches("55006|42704")) {
           throw e;
