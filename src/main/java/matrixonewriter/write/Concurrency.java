@@ -76,6 +76,7 @@ final class Concurrency {
 
   private boolean upwards = true;
   private boolean suspectsNetwork = true;
+  private boolean lastLoadWasQuick;
   private long pauseNanos = FIRST_PAUSE_NANOS;
   private long windowStart;
   private long windowBytes = -1;
@@ -164,7 +165,10 @@ final class Concurrency {
     }
     int step = steps.indexOf(used);
     double networkRate = bytes * 1e9 / loadNanos;
-    if (step == 0 && networkRate < SLOW_NETWORK) {
+    // One slow load after a quick one is a stall of the server.
+    boolean slow = networkRate < SLOW_NETWORK && !lastLoadWasQuick;
+    lastLoadWasQuick = networkRate >= SLOW_NETWORK;
+    if (step == 0 && slow) {
       keptRate = used.atOnce * networkRate;
       change(indexOfWidest());
     } else if (step > kept + 1 && networkRate > QUICK_NETWORK) {

@@ -103,4 +103,14 @@ class ConcurrencyTest {
         false);
     assertEquals(atOnce, concurrency.setting().atOnce);
   }
+
+  @ParameterizedTest
+  @CsvSource({"500, 16", "50 500, 1", "50 500 50 500, 1", "50 500 500, 16"})
+  void oneStallIsNotTakenForASlowNetwork(String loadMillis, int atOnce) {
+    Concurrency concurrency = ofKeyedTable(true);
+    for (String millis : loadMillis.split(" ")) {
+      concurrency.noteLoad(concurrency.setting(), 1_000_000, TimeUnit.MILLISECONDS.toNanos(Long.parseLong(millis)));
+    }
+    assertEquals(atOnce, concurrency.setting().atOnce);
+  }
 }
