@@ -78,4 +78,19 @@ class LargeBatchesIT extends DatabaseTest {
         !db.server.isMatrixOne() || db.idCounter("t") < 3L * order.size(),
         () -> "counter " + db.idCounter("t"));
   }
+
+  @ParameterizedTest
+  @CsvSource({"writeMode, update", "publish, overwrite"})
+  void aParentWithAnEnumIsChangedInPlace(String key, String value) {
+    db.execute(
+        "CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, state ENUM('new', 'paid', 'sent'))",
+        "CREATE TABLE child (parent INT, FOREIGN KEY (parent) REFERENCES t (id) ON DELETE CASCADE)");
+    db.job().run(IntStream.rangeClosed(1, ROWS).mapToObj(id -> row(id, "new")).toList()).assertOk(0);
+    db.execute("INSERT INTO child VALUES (9)");
+    db.job().with(key, value).run(IntStream.rangeClosed(2, ROWS + 1).mapToObj(id -> row(id, id % 3 == 0 ? "paid" : "sent")).toList()).assertOk(0);
+    assertEquals(ROWS / 3, db.count("t WHERE state = 'paid' AND id % 3 = 0"));
+    assertEquals(2 * ROWS / 3, db.count("t WHERE state = 'sent'"));
+    assertEquals(key.equals("publish") ? 0 : 1, db.count("t WHERE state = 'new'"));
+    assertEquals(1, db.count("child"));
+  }
 }

@@ -267,6 +267,13 @@ class ServerFactsIT extends DatabaseTest {
   }
 
   @Test
+  void anExistsOnANullableColumnIsNoHashJoin() {
+    db.execute("CREATE TABLE c (n INT)");
+    assertTrait(Trait.EXISTS_COMPARES_ALL_PAIRS,
+        db.text("EXPLAIN SELECT * FROM t WHERE EXISTS (SELECT 1 FROM c WHERE t.id = c.n)").contains("IS TRUE"));
+  }
+
+  @Test
   void aLockingReadTakesNoSubquery() {
     assertTrait(
         Trait.LOCKING_READ_TAKES_NO_SUBQUERY,

@@ -1,4 +1,5 @@
 package matrixonewriter.send;
+import matrixonewriter.server.Trait;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
@@ -214,18 +215,19 @@ public final class JoinedRows {
 
   /** The condition that t's row shares the key with one of the picked rows. */
   public String exists(Key key, String picked) {
-    return "EXISTS (SELECT 1 FROM " + source + " WHERE " + matching(key) + " AND " + picked + ")";
+    return any(source + " WHERE " + matching(key) + " AND " + picked);
   }
 
   /** The condition that s's row is picked, and shares the key with a row of the table. */
   public String isStored(Key key, String picked) {
-    return "EXISTS (SELECT 1 FROM "
-        + layout.sqlName()
-        + " AS t WHERE "
-        + matching(key)
-        + " AND "
-        + picked
-        + ")";
+    return "(" + picked + " AND " + any(layout.sqlName() + " AS t WHERE " + matching(key)) + ")";
+  }
+
+  /** The condition that a query from here has a row. */
+  private String any(String from) {
+    return layout.dialect.has(Trait.EXISTS_COMPARES_ALL_PAIRS)
+        ? "((SELECT MAX(1) FROM " + from + ") IS NOT NULL)"
+        : "EXISTS (SELECT 1 FROM " + from + ")";
   }
 
   /** Removes those of these rows whose key the table holds, and gives their number. */

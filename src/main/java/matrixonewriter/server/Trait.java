@@ -136,6 +136,8 @@ public enum Trait {
    * the wrong rows until the table is flushed.
    */
   LARGE_DELETE_MISPLACES_NULLS(MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
+  /** An EXISTS that matches a nullable column compares each row with every other. */
+  EXISTS_COMPARES_ALL_PAIRS(MATRIXONE_4, MATRIXONE_UNTESTED),
   /** An UPDATE stores a row that fails a CHECK. */
   UPDATE_SKIPS_CHECKS(MATRIXONE_4, MATRIXONE_UNTESTED),
   /** A load reads a TIMESTAMP in the server's zone, whatever the session's is. */
