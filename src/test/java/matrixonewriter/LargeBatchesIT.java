@@ -83,14 +83,23 @@ class LargeBatchesIT extends DatabaseTest {
   @CsvSource({"writeMode, update", "publish, overwrite"})
   void aParentWithAnEnumIsChangedInPlace(String key, String value) {
     db.execute(
-        "CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, state ENUM('new', 'paid', 'sent'))",
+        "CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, state ENUM('new', 'paid', 'sent'), n INT)",
         "CREATE TABLE child (parent INT, FOREIGN KEY (parent) REFERENCES t (id) ON DELETE CASCADE)");
-    db.job().run(IntStream.rangeClosed(1, ROWS).mapToObj(id -> row(id, "new")).toList()).assertOk(0);
+    db.job()
+        .run(IntStream.rangeClosed(1, ROWS).mapToObj(id -> row(id, "new", 0)).toList())
+        .assertOk(0);
     db.execute("INSERT INTO child VALUES (9)");
-    db.job().with(key, value).run(IntStream.rangeClosed(2, ROWS + 1).mapToObj(id -> row(id, id % 3 == 0 ? "paid" : "sent")).toList()).assertOk(0);
+    db.job()
+        .with(key, value)
+        .run(
+            IntStream.rangeClosed(2, ROWS + 1)
+                .mapToObj(id -> row(id, id % 3 == 0 ? "paid" : "sent", -id))
+                .toList())
+        .assertOk(0);
     assertEquals(ROWS / 3, db.count("t WHERE state = 'paid' AND id % 3 = 0"));
     assertEquals(2 * ROWS / 3, db.count("t WHERE state = 'sent'"));
     assertEquals(key.equals("publish") ? 0 : 1, db.count("t WHERE state = 'new'"));
+    assertEquals(ROWS, db.count("t WHERE n = -id"));
     assertEquals(1, db.count("child"));
   }
 }

@@ -269,8 +269,24 @@ class ServerFactsIT extends DatabaseTest {
   @Test
   void anExistsOnANullableColumnIsNoHashJoin() {
     db.execute("CREATE TABLE c (n INT)");
-    assertTrait(Trait.EXISTS_COMPARES_ALL_PAIRS,
-        db.text("EXPLAIN SELECT * FROM t WHERE EXISTS (SELECT 1 FROM c WHERE t.id = c.n)").contains("IS TRUE"));
+    assertTrait(
+        Trait.EXISTS_COMPARES_ALL_PAIRS,
+        db.text("EXPLAIN SELECT * FROM t WHERE EXISTS (SELECT 1 FROM c WHERE t.id = c.n)")
+            .contains("IS TRUE"));
+  }
+
+  @Test
+  void aTransactionMisreadsItsLargeUpdate() {
+    assumeTrue(db.server.isMatrixOne());
+    db.execute(
+        "CREATE TABLE c (id INT PRIMARY KEY, n INT)",
+        "INSERT INTO c SELECT result, 0 FROM generate_series(1, 9000) g",
+        "CREATE TABLE s AS SELECT id FROM c",
+        "BEGIN",
+        "UPDATE c JOIN s ON c.id = s.id SET c.n = s.id WHERE 1 = 1");
+    String distinct = db.text("SELECT COUNT(DISTINCT id) FROM c WHERE n > 0");
+    db.execute("ROLLBACK");
+    assertTrait(Trait.MISREADS_ITS_LARGE_WRITES, !distinct.equals("9000"));
   }
 
   @Test

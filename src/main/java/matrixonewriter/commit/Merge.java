@@ -49,7 +49,10 @@ final class Merge {
     this.staging = staging;
     layout = routes.layout;
     rows = JoinedRows.inStaging(layout, staging.layout.table.name);
-    overwrite = publish == Publish.OVERWRITE ? new Overwrite(layout, rows) : null;
+    overwrite =
+        publish == Publish.OVERWRITE
+            ? new Overwrite(layout, rows, staging.lastRowNumber::get)
+            : null;
   }
 
   boolean isOverwrite() {

@@ -10,12 +10,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.function.LongSupplier;
 import matrixonewriter.send.Action;
+import matrixonewriter.send.Field;
 import matrixonewriter.send.JoinedRows;
 import matrixonewriter.send.Key;
 import matrixonewriter.send.Layout;
+import matrixonewriter.send.Quirks;
 import matrixonewriter.server.Sql;
 import matrixonewriter.server.TargetConnection;
+import matrixonewriter.server.Trait;
 
 /**
  * Makes a table's rows those of its staging table. Where other tables refer to it, a row whose key
@@ -29,13 +33,15 @@ final class Overwrite {
 
   private final Layout layout;
   private final JoinedRows staged;
+  private final LongSupplier lastRowNumber;
 
   /** Each key that names a row for its children, and the staged rows for which it does. */
   private final Map<Key, String> identities = new LinkedHashMap<>();
 
   private final int[] referenced;
 
-  Overwrite(Layout layout, JoinedRows staged) {
+  Overwrite(Layout layout, JoinedRows staged, LongSupplier lastRowNumber) {
+    this.lastRowNumber = lastRowNumber;
     this.layout = layout;
     this.staged = staged;
     referenced =
@@ -115,7 +121,27 @@ final class Overwrite {
     return Sql.name(layout.table.name) + " AS t WHERE " + condition;
   }
 
+  /** Whether the staged rows need numbers, since the server cannot update all of them at once. */
+  static boolean updatesByRanges(Layout layout) {
+    return !layout.keys.referenced.isEmpty() && layout.dialect.has(Trait.MISREADS_ITS_LARGE_WRITES);
+  }
+
   private void update(TargetConnection connection, Key key, String picked) throws SQLException {
+    if (!updatesByRanges(layout)) {
+      updateAtOnce(connection, key, picked);
+      return;
+    }
+    for (long first = 1; first <= lastRowNumber.getAsLong(); first += Quirks.READABLE_ROWS) {
+      long last = first + Quirks.READABLE_ROWS - 1;
+      updateAtOnce(
+          connection,
+          key,
+          picked + " AND s." + Field.ROW_NUMBER.name + " BETWEEN " + first + " AND " + last);
+    }
+  }
+
+  private void updateAtOnce(TargetConnection connection, Key key, String picked)
+      throws SQLException {
     // The children's ON UPDATE rule must fire only for a value that really changes.
     for (int field : referenced) {
       if (!key.has(field)) {

@@ -86,7 +86,10 @@ public final class StagedTable {
     // What a version or a delete does depends on the target's rows, so all such rows are kept.
     // A copy needs no keys here either: its source has judged them.
     boolean log = target.options.exactCopy || (replayed && ConflictStrategy.followsChanges(layout));
-    boolean numbered = replayed || (!target.options.exactCopy && layout.table.features.hasCounter);
+    boolean numbered =
+        replayed
+            || Overwrite.updatesByRanges(layout)
+            || (!target.options.exactCopy && layout.table.features.hasCounter);
     StagingDefinition definition =
         new StagingDefinition(
             layout, numbered, log, applied.keepsStoredValues(), target.options.exactCopy);

@@ -32,6 +32,9 @@ public final class Quirks {
   private static final int UNSORTED_BYTES = 400_000;
   private static final int CELL_BYTES = 24;
 
+  /** See {@link Trait#MISREADS_ITS_LARGE_WRITES}. */
+  public static final int READABLE_ROWS = 8000;
+
   /** The limits of one transaction. See {@link Trait#BINARY_KEY_SORT_PANICS}. */
   public final int maxRows;
 
@@ -54,6 +57,8 @@ public final class Quirks {
 
   /** See {@link Trait#UNDERESTIMATES_NEW_TABLES}. */
   final boolean takesSizeHint;
+
+  private final boolean misreadsLargeInserts;
 
   final boolean upsertFails;
   final @Nullable String directObstacle;
@@ -101,6 +106,7 @@ public final class Quirks {
             .collect(toList());
     updateMishandlesPartitions =
         table.features.partitioned && dialect.has(Trait.UPDATE_MISHANDLES_PARTITIONS);
+    misreadsLargeInserts = olderPlanner && table.features.hasCounter;
     upsertFails =
         updateMishandlesPartitions
             || (related && dialect.has(Trait.UPSERT_FAILS_BESIDE_FOREIGN_KEYS));
@@ -129,6 +135,20 @@ public final class Quirks {
         type.is(YEAR, FLOAT_VECTOR, DOUBLE_VECTOR) || (type.is(DECIMAL) && type.size > 38);
     return !(dialect.has(Trait.LABELS_NEED_CONSTANTS) && type.is(ENUM, SET))
         && !(dialect.has(Trait.JOINED_UPDATE_LACKS_TYPES) && lacking);
+  }
+
+  /**
+   * The action in pieces that the transaction can read back. An update {@code joins} unless it is
+   * an upsert.
+   */
+  List<Action> readable(Action action, boolean joins) {
+    boolean misread =
+        action.kind == Action.Kind.INSERT ? misreadsLargeInserts : action.kind.updates() && joins;
+    return misread
+            && action.rows.length > READABLE_ROWS
+            && dialect.has(Trait.MISREADS_ITS_LARGE_WRITES)
+        ? action.chunks(READABLE_ROWS)
+        : singletonList(action);
   }
 
   /** The action as statements whose rows agree on which {@link #nullSensitiveKeys} are NULL. */

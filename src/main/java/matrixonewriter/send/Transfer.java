@@ -88,7 +88,9 @@ public final class Transfer {
       throws SQLException {
     for (Action part : layout.quirks.split(action, rows)) {
       if (part.kind != Action.Kind.DELETE || !deleteRange(connection, layout, rows, part)) {
-        carrier.send(part);
+        for (Action piece : layout.quirks.readable(part, !new WriteSql(layout).inserts(part))) {
+          carrier.send(piece);
+        }
         UpdatedRows.check(connection, layout, rows, part);
       }
     }

@@ -137,7 +137,12 @@ public enum Trait {
    */
   LARGE_DELETE_MISPLACES_NULLS(MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
   /** An EXISTS that matches a nullable column compares each row with every other. */
-  EXISTS_COMPARES_ALL_PAIRS(MATRIXONE_4, MATRIXONE_UNTESTED),
+  EXISTS_COMPARES_ALL_PAIRS(MATRIXONE_2, MATRIXONE_3, MATRIXONE_4, MATRIXONE_UNTESTED),
+  /**
+   * After one joined UPDATE or sorted INSERT of more than 8,192 rows, the transaction reads the
+   * first of them in place of the rest.
+   */
+  MISREADS_ITS_LARGE_WRITES(MATRIXONE_2, MATRIXONE_3, MATRIXONE_UNTESTED),
   /** An UPDATE stores a row that fails a CHECK. */
   UPDATE_SKIPS_CHECKS(MATRIXONE_4, MATRIXONE_UNTESTED),
   /** A load reads a TIMESTAMP in the server's zone, whatever the session's is. */

@@ -109,7 +109,8 @@ class ConcurrencyTest {
   void oneStallIsNotTakenForASlowNetwork(String loadMillis, int atOnce) {
     Concurrency concurrency = ofKeyedTable(true);
     for (String millis : loadMillis.split(" ")) {
-      concurrency.noteLoad(concurrency.setting(), 1_000_000, TimeUnit.MILLISECONDS.toNanos(Long.parseLong(millis)));
+      concurrency.noteLoad(
+          concurrency.setting(), 1_000_000, TimeUnit.MILLISECONDS.toNanos(Long.parseLong(millis)));
     }
     assertEquals(atOnce, concurrency.setting().atOnce);
   }
