@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The text of SHOW CREATE TABLE, taken apart. It has what MatrixOne's information_schema lacks. */
 public final class TableDefinition {
+  private static final String ON_UPDATE = " ON UPDATE ";
   private static final String NAME = "(?:`(?:[^`]|``)++`|\"(?:[^\"]|\"\")++\")";
   private static final String STRING = "'(?:[^'\\\\]++|''|\\\\(?s:.))*+'";
   private static final String NAMES = "\\(((?:" + NAME + "[, ]*)+)\\)";
@@ -254,6 +256,17 @@ public final class TableDefinition {
       }
     }
     return columns;
+  }
+
+  /**
+   * The lower-case names of the columns with ON UPDATE, which MatrixOne's catalog does not show.
+   */
+  public Set<String> setOnUpdate() {
+    Map<String, String> columns = columnClauses();
+    columns
+        .values()
+        .removeIf(clause -> !clause.contains(ON_UPDATE) || !outline(clause).contains(ON_UPDATE));
+    return columns.keySet();
   }
 
   private List<Matcher> matching(Pattern start) {

@@ -2,6 +2,7 @@ package matrixonewriter.server;
 
 import static java.util.Collections.emptyList;
 import static java.util.Collections.emptyMap;
+import static java.util.Collections.emptySet;
 import static java.util.Collections.singletonList;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -13,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import matrixonewriter.config.TableName;
@@ -109,6 +111,11 @@ public final class Catalog {
     List<Column> columns =
         CatalogRows.columns(
             columnRows, definition == null ? emptyMap() : definition.fullTypes(), server.dialect);
+    Set<String> setOnUpdate = definition == null ? emptySet() : definition.setOnUpdate();
+    columns.replaceAll(column ->
+        setOnUpdate.contains(column.name.toLowerCase(Locale.ROOT))
+            ? column.toBuilder().setOnUpdate(true).build()
+            : column);
     String unusual = definition == null ? null : definition.unusualClause();
     boolean plain = definition != null && unusual == null;
     // SHOW INDEX costs MatrixOne as much as loading a small table does.
