@@ -301,8 +301,8 @@ class FollowPositionIT extends FollowTest {
             source,
             (_, chunk, toServer) -> {
               if (toServer && chunk.contains(" IN ((1))")) {
-                source.execute("INSERT INTO t VALUES (2, 'c') ON CONFLICT DO NOTHING");
                 Thread.sleep(2500);
+                source.execute("INSERT INTO t VALUES (2, 'c') ON CONFLICT DO NOTHING");
               } else if (chunk.contains("START_REPLICATION") && streams.incrementAndGet() == 2) {
                 throw new IOException("the relay drops this connection");
               }
@@ -337,9 +337,13 @@ class FollowPositionIT extends FollowTest {
   @Test
   void aSignalIsRecorded() throws Exception {
     source(MYSQL, PAIRS);
-    Process follow = follow();
+    Path jobs = Folders.scratch();
+    Path report = jobs.resolve("report");
+    Process follow = follow("--report", report.toString(), "--write-jobs", jobs.toString());
     follow.destroy();
     follow.waitFor();
+    assertTrue(Folders.read(report).contains("\"stopped\""));
+    assertTrue(Folders.read(jobs.resolve("t.json")).contains("mysqlreader"));
     assertEquals("stopped", db.text("SELECT state FROM datax_follow"));
   }
 

@@ -96,6 +96,11 @@ final class Endpoints {
     // A file that cannot be written is known before the work, and an old one is not taken for new.
     write(Json.map("command", command, "result", "running"));
     Map<String, Object> json = Json.map("command", command, "started_at", Instant.now().toString());
+    // A signal is how a follow usually ends.
+    if (report != null) {
+      Runtime.getRuntime()
+          .addShutdownHook(new Thread(() -> finish(json, stopped(summary.apply(null)))));
+    }
     Throwable failure = null;
     try {
       return work.getAsInt();
@@ -103,7 +108,19 @@ final class Endpoints {
       failure = e;
       throw e;
     } finally {
-      json.putAll(summary.apply(failure));
+      finish(json, summary.apply(failure));
+    }
+  }
+
+  private static Map<String, Object> stopped(Map<String, Object> summary) {
+    summary.put("result", "stopped");
+    return summary;
+  }
+
+  /** Only the first ending is written. */
+  private synchronized void finish(Map<String, Object> json, Map<String, Object> summary) {
+    if (!json.containsKey("result")) {
+      json.putAll(summary);
       write(json);
     }
   }

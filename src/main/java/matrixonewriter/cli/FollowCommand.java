@@ -1,7 +1,9 @@
 package matrixonewriter.cli;
 
 import java.util.concurrent.Callable;
+import matrixonewriter.migration.CopyRun;
 import matrixonewriter.migration.Follow;
+import matrixonewriter.migration.Migration;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -22,12 +24,19 @@ final class FollowCommand implements Callable<Integer> {
 
   @Mixin private final RemovalOptions removals = new RemovalOptions();
 
+  @Mixin private final JobOptions jobs = new JobOptions();
+
   @Override
   public Integer call() {
     return options.open(
         "follow",
         removals.dropRemoved,
         (source, target, choices, settings, report) -> {
+          if (jobs.folder != null) {
+            try (CopyRun run = new CopyRun(source, target, choices, settings, report.sibling())) {
+              new Migration(run).writeJobs(jobs.folder);
+            }
+          }
           Follow follow =
               new Follow(
                   source,

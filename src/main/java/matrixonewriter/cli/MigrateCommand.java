@@ -1,12 +1,9 @@
 package matrixonewriter.cli;
 
-import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import matrixonewriter.migration.Migration;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 @Command(
     name = "migrate",
@@ -19,11 +16,7 @@ import picocli.CommandLine.Option;
 final class MigrateCommand implements Callable<Integer> {
   @Mixin private final CopyOptions options = new CopyOptions();
 
-  @Option(
-      names = "--write-jobs",
-      paramLabel = "DIR",
-      description = "Also leave a DataX job file for each table, which reloads it whole.")
-  private @Nullable Path jobs;
+  @Mixin private final JobOptions jobs = new JobOptions();
 
   @Override
   public Integer call() {
@@ -32,8 +25,8 @@ final class MigrateCommand implements Callable<Integer> {
         false,
         run -> {
           Migration migration = new Migration(run);
-          if (jobs != null) {
-            migration.writeJobs(jobs);
+          if (jobs.folder != null) {
+            migration.writeJobs(jobs.folder);
           }
           return options.dryRun ? migration.printDdl() : migration.run();
         });

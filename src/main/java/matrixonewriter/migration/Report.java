@@ -51,7 +51,7 @@ public final class Report {
   }
 
   /** For a part of the work that has a summary of its own. */
-  Report sibling() {
+  public Report sibling() {
     return new Report(display, hide, parallel);
   }
 
