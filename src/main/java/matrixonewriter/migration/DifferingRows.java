@@ -98,7 +98,8 @@ final class DifferingRows {
         places ->
             row -> {
               if (Arrays.binarySearch(hashes, row.keyHash) >= 0) {
-                keys.add(table.logged, FollowedTable.pick(row.values(), places), 0);
+                keys.add(
+                    table.logged, FollowedTable.pick(row.values(), places), ChangedKeys.UPDATED);
               }
             };
     Selection inSource = new Selection();

@@ -88,6 +88,10 @@ final class FollowedTable {
     return run.plan().stored(source.name).table;
   }
 
+  Set<String> indexedColumns() {
+    return source.indexes.stream().flatMap(index -> index.columns.stream()).collect(toSet());
+  }
+
   KeyList keyList(List<String> columns) {
     TargetTable table = run.plan().forCopy(source, WriteMode.INSERT, emptyList());
     return new KeyList(table.table, columns, table.codecs(target.server(), target.retry));

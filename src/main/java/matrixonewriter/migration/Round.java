@@ -1,5 +1,7 @@
 package matrixonewriter.migration;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 import static matrixonewriter.schema.TypeKind.INTEGER;
@@ -17,6 +19,8 @@ import java.util.function.Predicate;
 import matrixonewriter.config.Lists;
 import matrixonewriter.config.WriterException;
 import matrixonewriter.schema.Column;
+import matrixonewriter.send.InPlaceUpdate;
+import matrixonewriter.send.KeyList;
 import matrixonewriter.send.Route;
 import matrixonewriter.server.Fault;
 import matrixonewriter.server.RowHandler;
@@ -52,16 +56,37 @@ final class Round {
     final boolean whole;
     final List<byte[][]> sought;
     final Route route;
+
+    /** For the keys whose rows were only updated, where they are many. */
+    final @Nullable InPlaceUpdate inPlace;
+
+    final List<byte[][]> deletedFirst;
     long inserted;
     long deleted;
 
     Change(FollowedTable table, boolean afterManyDeletes) {
       this.table = table;
       whole = keys.isAnywhere(table.logged);
-      List<String> packed = new ArrayList<>(keys.of(table.logged).keySet());
+      Map<String, Integer> events = keys.of(table.logged);
+      int width = table.logged.locator.size();
+      List<String> packed = new ArrayList<>(events.keySet());
       Collections.sort(packed);
-      sought = FollowedTable.unpacked(packed, table.logged.locator.size());
+      sought = FollowedTable.unpacked(packed, width);
       route = table.sink().routeFor(whole ? Integer.MAX_VALUE : sought.size(), afterManyDeletes);
+      Map<Boolean, List<String>> byUpdate =
+          packed.stream()
+              .collect(
+                  partitioningBy(key -> requireNonNull(events.get(key)) == ChangedKeys.UPDATED));
+      List<byte[][]> updated = FollowedTable.unpacked(requireNonNull(byUpdate.get(true)), width);
+      inPlace =
+          updated.size() <= KeyList.MOST_LISTED
+              ? null
+              : InPlaceUpdate.of(
+                  table.sink().routes, table.locator(), updated, table.indexedColumns());
+      deletedFirst =
+          inPlace == null
+              ? sought
+              : FollowedTable.unpacked(requireNonNull(byUpdate.get(false)), width);
     }
 
     /** Without the WHERE, MatrixOne would make a new table, which lacks the grants. */
@@ -69,7 +94,7 @@ final class Round {
       deleted =
           whole
               ? connection.execute("DELETE FROM " + target.name(table.source.name) + " WHERE 1 = 1")
-              : table.locator().delete(connection, sought);
+              : table.locator().delete(connection, deletedFirst);
       return deleted;
     }
   }
@@ -181,8 +206,12 @@ final class Round {
   /** All of a table's deletes come first, since a unique value may have moved between its rows. */
   private void replaceRows(Change change, TransactionWriter writer) {
     FollowedTable table = change.table;
+    InPlaceUpdate inPlace = change.inPlace;
     writer.run(table.copy().name, change::delete);
-    TransactionWriter.Part part = writer.into(table.sink(), change.route);
+    TransactionWriter.Part part =
+        inPlace == null
+            ? writer.into(table.sink(), change.route)
+            : writer.into(table.sink(), inPlace);
     Selection selection = new Selection();
     KeptValues values =
         new KeptValues(
@@ -206,6 +235,9 @@ final class Round {
     }
     values.flush();
     part.flush();
+    if (inPlace != null) {
+      writer.run(table.copy().name, connection -> change.deleted += inPlace.finish(connection));
+    }
   }
 
   /**

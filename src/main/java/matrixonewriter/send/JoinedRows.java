@@ -1,5 +1,4 @@
 package matrixonewriter.send;
-import matrixonewriter.server.Trait;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
@@ -16,6 +15,7 @@ import matrixonewriter.config.TableName;
 import matrixonewriter.server.Sql;
 import matrixonewriter.server.SqlBuffer;
 import matrixonewriter.server.TargetConnection;
+import matrixonewriter.server.Trait;
 
 /**
  * Rows that are on the server already, known as s, and the statements that apply them to the
@@ -153,6 +153,28 @@ public final class JoinedRows {
       return connection.execute(
           deleteMatched("t", action.key()) + " AND " + picked + " AND " + near);
     }
+    return update(connection, action, picked, near);
+  }
+
+  /**
+   * Gives how many of these rows have a stored row's key, and the sum of an expression over them.
+   */
+  long[] countStored(TargetConnection connection, Key key, String summed) throws SQLException {
+    return connection
+        .query("SELECT COUNT(*), COALESCE(SUM(" + summed + "), 0) FROM " + join(key))
+        .get(0)
+        .stream()
+        .mapToLong(Long::parseLong)
+        .toArray();
+  }
+
+  private String join(Key key) {
+    return layout.sqlName() + " AS t JOIN " + source + " ON " + matching(key);
+  }
+
+  /** By a joined UPDATE, and never by an upsert. */
+  long update(TargetConnection connection, Action action, String picked, String near)
+      throws SQLException {
     sql.requireAssignable(action);
     List<String> assignments = new ArrayList<>();
     for (int index : action.assigned) {
@@ -171,7 +193,7 @@ public final class JoinedRows {
     if (!resets.isEmpty()) {
       assignConstants(connection, action.key(), String.join(", ", resets), picked);
     }
-    String join = layout.sqlName() + " AS t JOIN " + source + " ON " + matching(action.key());
+    String join = join(action.key());
     String where = " WHERE " + picked + " AND " + near;
     return assignments.isEmpty()
         ? connection.queryNumber("SELECT COUNT(*) FROM " + join + where)

@@ -71,38 +71,47 @@ public final class KeyList {
     };
   }
 
+  List<String> columns() {
+    return layout.keys.unique.get(0).columns;
+  }
+
+  /** Whether the keys travel as a table, which costs less than a long list does. */
+  boolean joins(List<byte[][]> keys) {
+    return keys.size() > MOST_LISTED
+        && layout.dialect.has(Trait.TRANSACTIONAL_DDL)
+        && layout.dialect.has(Trait.DIRECT_LOAD);
+  }
+
   /** Gives the number of rows that were deleted. */
   public long delete(TargetConnection connection, List<byte[][]> keys) throws SQLException {
-    Key key = layout.keys.unique.get(0);
-    // A long list costs more than a table does.
-    boolean joins =
-        keys.size() > MOST_LISTED
-            && layout.dialect.has(Trait.TRANSACTIONAL_DDL)
-            && layout.dialect.has(Trait.DIRECT_LOAD);
+    if (joins(keys)) {
+      return deleteByJoin(connection, keys, JoinedRows.ALL);
+    }
     long deleted = 0;
-    for (List<byte[][]> some : Lists.partition(keys, joins ? MOST_JOINED : MOST_LISTED)) {
-      if (joins) {
-        Rows rows = encode(some);
-        int[] all = Rows.range(0, rows.count());
-        ScratchTable scratch =
-            new ScratchTable(
-                connection,
-                layout,
-                new Loader(layout, false),
-                rows,
-                all,
-                layout.allFields(),
-                false);
-        deleted +=
-            scratch.rows.apply(
-                connection,
-                Action.withoutRows(Action.Kind.DELETE, key),
-                KeyCondition.around(key, "t.", rows, all));
-        scratch.drop();
-      } else {
-        deleted +=
-            connection.execute("DELETE FROM " + layout.sqlName() + " WHERE " + condition(some));
-      }
+    for (List<byte[][]> some : Lists.partition(keys, MOST_LISTED)) {
+      deleted +=
+          connection.execute("DELETE FROM " + layout.sqlName() + " WHERE " + condition(some));
+    }
+    return deleted;
+  }
+
+  /** Deletes just those of the keys' rows, known as t, that meet the condition. */
+  long deleteByJoin(TargetConnection connection, List<byte[][]> keys, String condition)
+      throws SQLException {
+    Key key = layout.keys.unique.get(0);
+    long deleted = 0;
+    for (List<byte[][]> some : Lists.partition(keys, MOST_JOINED)) {
+      Rows rows = encode(some);
+      int[] all = Rows.range(0, rows.count());
+      ScratchTable scratch =
+          new ScratchTable(
+              connection, layout, new Loader(layout, false), rows, all, layout.allFields(), false);
+      deleted +=
+          scratch.rows.apply(
+              connection,
+              Action.withoutRows(Action.Kind.DELETE, key),
+              KeyCondition.around(key, "t.", rows, all) + " AND " + condition);
+      scratch.drop();
     }
     return deleted;
   }

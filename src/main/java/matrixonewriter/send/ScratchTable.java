@@ -18,6 +18,7 @@ final class ScratchTable {
   static final String NUMBER = "datax_place";
 
   final JoinedRows rows;
+  final TableName name;
   private final TargetConnection connection;
   private final String kindAndName;
 
@@ -32,7 +33,7 @@ final class ScratchTable {
       boolean numbered)
       throws SQLException {
     this.connection = connection;
-    TableName name =
+    name =
         layout.table.name.sibling(
             "datax_scratch_" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
     kindAndName =

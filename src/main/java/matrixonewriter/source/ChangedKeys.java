@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * changed anywhere.
  */
 public final class ChangedKeys {
+  /** None of the events below: the row with this key is likely to be on both sides. */
+  public static final int UPDATED = 0;
+
   /** A row with this key was added, so the copy is unlikely to have one. */
   public static final int ADDED = 1;
 

@@ -5,6 +5,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import matrixonewriter.config.TableName;
 import matrixonewriter.config.WriterException;
+import matrixonewriter.send.InPlaceUpdate;
 import matrixonewriter.send.Quirks;
 import matrixonewriter.send.Route;
 import matrixonewriter.send.Rows;
@@ -40,17 +41,24 @@ public final class TransactionWriter implements AutoCloseable {
     }
   }
 
-  /** One table's new rows, none of whose keys is stored. */
+  /** Takes a batch to the server. */
+  private interface Carrier {
+    void send(TargetConnection connection, Rows rows) throws SQLException;
+  }
+
+  /** One table's new rows. */
   public final class Part {
     private final TableSink table;
-    private final Route route;
+    private final int batchRows;
+    private final Carrier carrier;
     private final RowEncoder encoder;
     private Batch batch;
     private long rows;
     private long bytes;
 
-    private Part(TableSink table, Route route) {
-      this.route = route;
+    private Part(TableSink table, int batchRows, Carrier carrier) {
+      this.batchRows = batchRows;
+      this.carrier = carrier;
       this.table = table;
       encoder = new RowEncoder(table);
       batch = new Batch(table.layout);
@@ -62,7 +70,7 @@ public final class TransactionWriter implements AutoCloseable {
       if (rejection == null) {
         rejection = encoder.add(++rows, RowKind.STORE, values, batch);
       }
-      if (batch.rows.count() == BATCH_ROWS || batch.heapBytes() > runtime.memory.batchBytes()) {
+      if (batch.rows.count() == batchRows || batch.heapBytes() > runtime.memory.batchBytes()) {
         flush();
       }
       return rejection;
@@ -89,13 +97,16 @@ public final class TransactionWriter implements AutoCloseable {
     }
 
     private boolean send(Rows full) throws SQLException {
-      new Transfer(connection, table.routes, route, false, full).insertAll();
+      carrier.send(connection, full);
       return true;
     }
   }
 
   /** Larger loads are no cheaper. */
   private static final int BATCH_ROWS = 250_000;
+
+  /** Rows that only gather cost the same in any batch, and the last one is waited for. */
+  private static final int GATHERED_BATCH_ROWS = 60_000;
 
   private static final ExecutorService SENDER = Threads.pool("transaction");
 
@@ -121,8 +132,16 @@ public final class TransactionWriter implements AutoCloseable {
     runtime.memory.addWriters(1);
   }
 
+  /** For rows none of whose keys is stored. */
   public Part into(TableSink table, Route route) {
-    return new Part(table, route);
+    return new Part(
+        table,
+        BATCH_ROWS,
+        (own, rows) -> new Transfer(own, table.routes, route, false, rows).insertAll());
+  }
+
+  public Part into(TableSink table, InPlaceUpdate update) {
+    return new Part(table, GATHERED_BATCH_ROWS, update::add);
   }
 
   /** Runs statements on the table after all that came before. A later call throws their failure. */

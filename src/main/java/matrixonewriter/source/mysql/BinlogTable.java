@@ -49,7 +49,10 @@ final class BinlogTable {
       }
       at = after.read(at);
       // A row that has moved to another parent may have gone with that one since.
-      int events = mayDiffer(cascading, row, after) ? ChangedKeys.REKEYED | ChangedKeys.DELETED : 0;
+      int events =
+          mayDiffer(cascading, row, after)
+              ? ChangedKeys.REKEYED | ChangedKeys.DELETED
+              : ChangedKeys.UPDATED;
       into.add(table, key, events);
       if (mayDiffer(locator, row, after)) {
         into.add(table, key(after, key), events | ChangedKeys.ADDED);

@@ -33,6 +33,10 @@ final class LoggedRelation {
 
   void take(DecodedChange change, ChangedKeys into) {
     boolean adds = change.action.equals("INSERT");
+    int events =
+        adds
+            ? ChangedKeys.ADDED
+            : change.action.equals("DELETE") ? ChangedKeys.DELETED : ChangedKeys.UPDATED;
     if (change.action.equals("TRUNCATE") || (!adds && !logsOld)) {
       into.addAnywhere(table);
     } else if (!into.isAnywhere(table)) {
@@ -42,7 +46,7 @@ final class LoggedRelation {
           String value = row[part];
           key[part] = value == null ? null : spell(table.locator.get(part).type, value);
         }
-        into.add(table, key, adds ? ChangedKeys.ADDED : 0);
+        into.add(table, key, events);
       }
     }
   }
